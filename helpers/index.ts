@@ -5,4 +5,4 @@ export { fileResource } from './file-resource.js';
 export { isInside, realPathOf, type StagedFile, stageFile, writeAtomic } from './files.js';
 export { withPattern } from './pattern.js';
 export { killTree, spawnOwned } from './process.js';
-export { codeOf, counted, cutMiddle, didYouMean, messageOf, nearest, normalizeId } from './text.js';
+export { codeOf, counted, cutMiddle, didYouMean, listed, messageOf, nearest, normalizeId } from './text.js';

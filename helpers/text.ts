@@ -33,6 +33,11 @@ export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** `a, b, c`, or past `most` names `a, b and 1 more`. */
+export function listed(names: readonly string[], most = 8): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}
+
 const LONGEST_NAME = 200;
 
 /** The candidates that `word` may be a slip for, likeliest first. */

@@ -1,4 +1,4 @@
-import type { Reply } from 'replwright/plugin';
+import { listed, type Reply } from 'replwright/plugin';
 import type { EvalResult, Repair, ReplConnection } from 'replwright/services';
 import { counted, eventLines, fallbackTag, heldCode, repairLines } from './words.js';
 
@@ -73,11 +73,6 @@ function shortener(names: string[]): (name: string) => string {
   return (name) => (bareNames.indexOf(bare(name)) === bareNames.lastIndexOf(bare(name)) ? bare(name) : name);
 }
 
-function listed(names: string[]): string {
-  const more = names.length > NAMED ? ` and ${names.length - NAMED} more` : '';
-  return names.slice(0, NAMED).join(', ') + more;
-}
-
 function callLines(call: Call, indent: string, ending: string, short: (name: string) => string): string[] {
   const { name, thread, args, locals, bindings } = call;
   const shown = args.length > 20 ? [...args.slice(0, 20), '…'] : args;
@@ -143,7 +138,7 @@ function reportLines(report: Report, changed: string[]): string[] {
     ...(total === 0 ? ['No traced function was called.'] : countsLine(report, short)),
     ...Object.entries(NOTES).flatMap(([reason, sentence]) => {
       const vars = notes[reason as keyof typeof NOTES];
-      return vars?.length ? [`${sentence}: ${listed(vars)}.`] : [];
+      return vars?.length ? [`${sentence}: ${listed(vars, NAMED)}.`] : [];
     }),
     ...(directLinking
       ? ['This JVM links calls directly, so calls between compiled functions do not show.']
@@ -152,7 +147,7 @@ function reportLines(report: Report, changed: string[]): string[] {
     ...(partial ? ['The value is large, and was realised only in part.'] : []),
     ...(stale.length > 0
       ? [
-          `With locals, functions run as their files have them now, and these are not loaded so: ${listed(stale)}.`,
+          `With locals, functions run as their files have them now, and these are not loaded so: ${listed(stale, NAMED)}.`,
         ]
       : []),
   ];

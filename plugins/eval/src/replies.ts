@@ -1,4 +1,4 @@
-import type { Reply } from 'replwright/plugin';
+import { listed, type Reply } from 'replwright/plugin';
 import type {
   EvalEvent,
   EvalResult,
@@ -40,11 +40,10 @@ function tagOf({ dialect, embedded, origin }: ReplConnection, { ns, cljs }: Eval
   return `[${ns}, ${embedded ? EMBEDDED : `${origin === 'fallback' ? 'fallback ' : ''}${dialect.label(cljs)}`}]`;
 }
 
-function reloadLines({ namespaces, notes }: Reloaded): string[] {
-  const more = namespaces.length > LISTED ? ` and ${namespaces.length - LISTED} more` : '';
-  const names = namespaces.slice(0, LISTED).join(', ');
-  return [names ? `Reloaded ${names}${more}.` : 'Nothing was reloaded.', ...notes];
-}
+const reloadLines = ({ namespaces, notes }: Reloaded): string[] => [
+  namespaces.length > 0 ? `Reloaded ${listed(namespaces, LISTED)}.` : 'Nothing was reloaded.',
+  ...notes,
+];
 
 const preludeLines = ({ reloaded, arrival }: Prelude): string[] => [
   ...(reloaded ? reloadLines(reloaded) : []),

@@ -1,4 +1,4 @@
-import { didYouMean, type Reply } from 'replwright/plugin';
+import { didYouMean, listed, type Reply } from 'replwright/plugin';
 import { EMBEDDED } from './replies.js';
 
 export interface SymbolFacts {
@@ -29,16 +29,12 @@ export interface Lookup extends SymbolFacts {
 
 const LISTED = 60;
 
-const listed = (names: string[]) =>
-  names.slice(0, LISTED).join(', ') + (names.length > LISTED ? ` and ${names.length - LISTED} more` : '') ||
-  'none';
-
 function relationLines({ protocol, methods, implementers, dispatchValues, spec, schema }: SymbolFacts) {
   return [
     protocol && `A method of the protocol ${protocol}.`,
     methods && `Methods:\n  ${methods.join('\n  ')}`,
-    implementers && `Implemented by: ${listed(implementers)}`,
-    dispatchValues && `Dispatch values: ${listed(dispatchValues)}`,
+    implementers && `Implemented by: ${listed(implementers, LISTED) || 'none'}`,
+    dispatchValues && `Dispatch values: ${listed(dispatchValues, LISTED) || 'none'}`,
     spec && `Spec: ${spec}`,
     schema && `Schema: ${schema}`,
   ];

@@ -3,12 +3,12 @@ import type { Syntax, SyntaxNode, Tree } from 'replwright/services';
 /** A key and the lines of its value. */
 type Entry = [key: string, value: string[]];
 
-function linesOf([key, value]: Entry): string[] {
+function keyedLines([key, value]: Entry): string[] {
   return value.map((line, index) => (index === 0 ? `${key} ` : ' '.repeat(key.length + 1)) + line);
 }
 
 export function mapLines(entries: Entry[]): string[] {
-  const lines = entries.flatMap(linesOf);
+  const lines = entries.flatMap(keyedLines);
   return lines.map(
     (line, index) => `${index === 0 ? '{' : ' '}${line}${index === lines.length - 1 ? '}' : ''}`,
   );
@@ -24,7 +24,7 @@ function appended({ text, position }: Tree, map: SyntaxNode, entry: Entry): stri
   const at = last?.end ?? map.start + 1;
   const { column } = position(map.forms[0]?.start ?? map.start + 1);
   return (
-    text.slice(0, at) + placed([...(last ? [''] : []), ...linesOf(entry)], column, text) + text.slice(at)
+    text.slice(0, at) + placed([...(last ? [''] : []), ...keyedLines(entry)], column, text) + text.slice(at)
   );
 }
 

@@ -1,11 +1,10 @@
 import { extname } from 'node:path';
-import { isInside } from 'replwright/plugin';
+import { isInside, listed } from 'replwright/plugin';
 import type { Module } from 'replwright/services';
 import { byText } from './by-text.js';
 import type { Errand } from './errand.js';
 import type { Loadable, Survey } from './reload/survey.js';
 import { appliesTo, changeTime } from './reload/units.js';
-import { listed } from './report.js';
 
 interface Leftovers {
   typed: string[];

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
+import { listed } from 'replwright/plugin';
 import type { Errand } from './errand.js';
 import type { Survey } from './reload/survey.js';
-import { listed } from './report.js';
 
 const MOST = 3;
 

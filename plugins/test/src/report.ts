@@ -1,10 +1,6 @@
 import { counted, type Reply } from 'replwright/plugin';
 import type { Failure, TestRun } from './schemas.js';
 
-export function listed(names: readonly string[], most = 8): string {
-  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
-}
-
 const indented = (text: string) => text.trimEnd().replaceAll('\n', '\n    ');
 
 function failureText({ type, test, file, line, context, expected, actual, diff, output }: Failure): string {

@@ -1,7 +1,6 @@
-import { messageOf } from 'replwright/plugin';
+import { listed, messageOf } from 'replwright/plugin';
 import { type Errand, Unfinished } from './errand.js';
 import type { LoadFault } from './reload/reloader.js';
-import { listed } from './report.js';
 import type { Counts, Failure, TestArguments, TestRun } from './schemas.js';
 import { Tally } from './tally.js';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
-import { didYouMean, isInside, messageOf } from 'replwright/plugin';
+import { didYouMean, isInside, listed, messageOf } from 'replwright/plugin';
 import { runInBuild } from './build.js';
 import { caveats } from './caveats.js';
 import { type Errand, Unfinished } from './errand.js';
@@ -9,7 +9,6 @@ import { Graph } from './reload/order.js';
 import { type LoadFault, Reloader } from './reload/reloader.js';
 import type { Survey } from './reload/survey.js';
 import { type Unit, unitsOf } from './reload/units.js';
-import { listed } from './report.js';
 import { Results } from './results.js';
 import type { TestArguments, TestRun } from './schemas.js';
 import { type Choice, choose, filtersOf, isNamed } from './selection.js';

@@ -21,7 +21,7 @@ export function filtersOf({ only_meta = [], skip_meta = [], fail_fast = false }:
   return { only: only_meta.map(bare), skip: skip_meta.map(bare), failFast: fail_fast };
 }
 
-function namespaceOf(test: string, units: Unit[]): string {
+function namespaceWith(test: string, units: Unit[]): string {
   const [only, ...more] = new Set(units.filter(({ tests }) => tests.includes(test)).map(({ ns }) => ns));
   if (!only) {
     const hint = didYouMean(
@@ -42,7 +42,7 @@ export function choose(args: TestArguments, units: Unit[]): Choice[] {
   const wanted = new Map<string, string[] | undefined>();
   for (const name of args.vars ?? []) {
     const [, given, test = name] = /^(?:#')?(?:([^/]+)\/)?(.+)$/.exec(name) ?? [];
-    const ns = given ?? namespaceOf(test, units);
+    const ns = given ?? namespaceWith(test, units);
     wanted.set(ns, [...(wanted.get(ns) ?? []), test]);
   }
   for (const ns of args.namespaces ?? []) wanted.set(withTests(ns), undefined);

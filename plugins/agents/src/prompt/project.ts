@@ -11,7 +11,7 @@ export interface ProjectFlags {
   configProfile?: string;
 }
 
-interface Place {
+interface FoundRepl {
   dir?: string;
   host?: unknown;
   port?: number;
@@ -24,7 +24,7 @@ const ifHere = (directory: string | undefined) =>
   directory && existsSync(directory) ? directory : undefined;
 
 /** What to open in the place of `project`, when its config names a REPL elsewhere or names none. */
-async function otherPlace(host: CommandHost, project: Project): Promise<Place> {
+async function otherRepl(host: CommandHost, project: Project): Promise<FoundRepl> {
   const repl = project.tryUse('repl');
   if (!repl) return {};
   try {
@@ -53,7 +53,7 @@ export async function openProject(
     host.open({ projectDir, settings: { ...profile, ...settings } });
   if (port !== undefined) return open(dir ?? ifHere(await host.locateProject({ port })), { port });
   const here = await open(dir);
-  const other = await otherPlace(host, here);
+  const other = await otherRepl(host, here);
   const projectDir = realPathOf(dir ?? ifHere(other.dir) ?? here.projectDir);
   if (!other.port || (other.named && projectDir === here.projectDir)) return here;
   await here.close();

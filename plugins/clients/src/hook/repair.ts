@@ -27,7 +27,7 @@ function joinsForms(repaired: string, unrepaired: string, syntax: Syntax): boole
   return atMargin(unrepaired) < atMargin(repaired);
 }
 
-function linesOf({ offsets }: Unrepaired, text: string, syntax: Syntax): string {
+function lineNumbersOf({ offsets }: Unrepaired, text: string, syntax: Syntax): string {
   const lines = new Set(offsets.map((offset) => syntax.parse(text).position(offset).line));
   return `line ${[...lines].join(' and ')}`;
 }
@@ -40,7 +40,7 @@ function decide({ path, text, before }: BrokenFile, past: PastRepair[], syntax: 
   const refusal = repair.status === 'refused' ? repair.problem : undefined;
   const notes: string[] = [];
   if (rival) {
-    const earlier = `the earlier repair at ${linesOf(rival, text, syntax)}`;
+    const earlier = `the earlier repair at ${lineNumbersOf(rival, text, syntax)}`;
     if (!joinsForms(repair.status === 'repaired' ? repair.text : text, rival.text, syntax))
       return {
         text: rival.text,

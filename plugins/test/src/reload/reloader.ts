@@ -1,7 +1,6 @@
-import { messageOf } from 'replwright/plugin';
+import { listed, messageOf } from 'replwright/plugin';
 import type { Reloaded } from 'replwright/services';
 import { type Errand, Unfinished } from '../errand.js';
-import { listed } from '../report.js';
 import { loadPlanOf, recordOf } from './plan.js';
 import { type Loadable, type Survey, survey } from './survey.js';
 
