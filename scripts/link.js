@@ -1,7 +1,7 @@
 // Links the server, or a command with the standalone services, into one CommonJS script for launcher/bin.ts.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { posix } from 'node:path';
+import { posix, relative } from 'node:path';
 import { build } from 'esbuild';
 import { slim } from './slim.js';
 
@@ -24,16 +24,21 @@ const loadedOnCall = {
   },
 };
 
+/** A plugin's module finds its neighbours where the plugin's own bundle has them. */
+function urlOf(path) {
+  const built = relative('kernel', path).replaceAll('\\', '/');
+  return built.startsWith('../plugins/') ? `new URL('${built}', import.meta.url).href` : 'import.meta.url';
+}
+
 /** A script from the code cache cannot call `import()`, so the launcher does that for it. */
 const launcherImports = {
   name: "the launcher's imports",
   setup(bundler) {
     bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
       loader: 'ts',
-      contents: readFileSync(path, 'utf8').replace(
-        /\bimport(?=\((url|'@vscode\/ripgrep')\))/g,
-        'importModule',
-      ),
+      contents: readFileSync(path, 'utf8')
+        .replace(/\bimport(?=\((url|'@vscode\/ripgrep')\))/g, 'importModule')
+        .replaceAll('import.meta.url', urlOf(path)),
     }));
   },
 };
@@ -74,7 +79,7 @@ export function linkCommand(name, manifests, options) {
     alias: { 'replwright/plugin': './kernel/values.ts' },
     // The clock only paces work, and the global one would load all of perf_hooks.
     define: { 'performance.now': 'Date.now' },
-    plugins: [loadedOnCall],
+    plugins: [loadedOnCall, launcherImports],
   });
 }
 

@@ -4,30 +4,31 @@ import { LibraryIndex } from './libraries/index.js';
 import { ModuleIndex } from './modules/index.js';
 import type { Analysis } from './service.js';
 
-/** With `once`, the process checks one write and ends. */
+/** Without a `stateDir`, the process checks one write and ends. */
 export function analysisOf(
   projectDir: string,
   syntax: Syntax,
   files: ProjectFiles,
-  { once = false } = {},
-): Analysis {
+  stateDir?: string,
+): { analysis: Analysis; close(): Promise<void> | undefined } {
   const modules = new ModuleIndex(projectDir, syntax);
   const libraries = new LibraryIndex(modules, syntax);
   let loaded: Engine | undefined;
   async function engine(): Promise<Engine> {
     if (loaded) return loaded;
     const { Engine } = await import('./engine.js');
-    loaded ??= new Engine(projectDir, files, syntax, modules, libraries);
+    loaded ??= new Engine(projectDir, files, syntax, modules, libraries, stateDir);
     return loaded;
   }
 
   syntax.judgeRepairs((path, text) => loaded?.aritiesIn(path, text) ?? (() => undefined), engine);
 
-  return {
+  const analysis: Analysis = {
     modules,
     libraries,
     project: async (options) => (await engine()).project(options),
-    introduced: async (revisions, options) => (await engine()).introduced(revisions, { ...options, once }),
+    introduced: async (revisions, options) => (await engine()).introduced(revisions, options),
     file: async (path, text) => (await engine()).file(path, text),
   };
+  return { analysis, close: () => loaded?.close() };
 }

@@ -1,6 +1,7 @@
 import { sep } from 'node:path';
 import { type CallOptions, isInside } from 'replwright/plugin';
 import type { AritiesOf, ProjectFiles, Syntax } from 'replwright/services';
+import { FileIndex } from './files/file-index.js';
 import { introducedBy } from './findings/introduced.js';
 import { lookUp } from './findings/lookup.js';
 import type { Libraries } from './libraries/types.js';
@@ -8,20 +9,26 @@ import { statOf } from './modules/disk.js';
 import type { Modules } from './modules/types.js';
 import { Disk } from './project/disk.js';
 import { AnalysedFile } from './project/file.js';
-import { Listing } from './project/listing.js';
 import { ListedPaths, type Paths, ProbedPaths } from './project/paths.js';
 import { Project } from './project/project.js';
 import { remembered } from './project/remembered.js';
 import { Resolver } from './project/resolver.js';
 import { Store } from './project/store.js';
 import { World } from './project/world.js';
-import type { Analysis, FileAnalysis, Finding, ProjectAnalysis, Revision } from './service.js';
+import type {
+  Analysis,
+  FileAnalysis,
+  Finding,
+  ProjectAnalysis,
+  ProjectOptions,
+  Revision,
+} from './service.js';
 import { munged } from './walk/names.js';
 import { Recorder } from './walk/recorder.js';
 
 export class Engine implements Pick<Analysis, 'project' | 'introduced'> {
   private readonly store: Store;
-  private readonly listings = new Map<string, Listing>();
+  private readonly indexes = new Map<string, FileIndex>();
 
   constructor(
     private readonly projectDir: string,
@@ -29,47 +36,47 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced'> {
     syntax: Syntax,
     modules: Modules,
     libraries: Libraries,
+    /** Undefined in a process that checks one write and ends. */
+    private readonly stateDir: string | undefined,
   ) {
     this.store = new Store(projectDir, syntax, modules, libraries);
   }
 
-  async project({
-    folders = [],
-    ...options
-  }: CallOptions & { folders?: readonly string[] } = {}): Promise<ProjectAnalysis> {
-    const own = await this.listingOf(this.projectDir).current(options.signal);
+  async project({ folders = [], thorough, ...options }: ProjectOptions = {}): Promise<ProjectAnalysis> {
     const outside = folders.filter(
       (folder) => !isInside(this.projectDir, folder) && statOf(folder)?.isDirectory(),
     );
-    const others = await Promise.all(outside.map((folder) => this.listingOf(folder).current(options.signal)));
-    const paths =
-      others.length > 0 ? new ListedPaths([...new Set([own, ...others].flatMap(({ all }) => all))]) : own;
-    return new Project(this.worldOf(paths), options);
+    const indexes = [this.projectDir, ...outside].map((folder) => this.indexOf(folder));
+    const listed = await Promise.all(indexes.map((index) => index.current(options.signal, thorough)));
+    const [own, other] = listed;
+    const paths = own && !other ? own : new ListedPaths([...new Set(listed.flatMap(({ all }) => all))]);
+    return new Project(this.worldOf(paths, indexes), options);
   }
 
-  /** With `once`, the process ends after this call, so the project is listed only if it has to be. */
-  async introduced(
-    revisions: readonly Revision[],
-    options: CallOptions & { once?: boolean } = {},
-  ): Promise<Finding[]> {
+  async introduced(revisions: readonly Revision[], options: CallOptions = {}): Promise<Finding[]> {
     const { projectDir, store } = this;
-    const listing = this.listingOf(projectDir);
+    const index = this.indexOf(projectDir);
     const origin = revisions[0]?.path ?? projectDir;
+    // A process that is about to end lists the project only if it has to.
     const known =
-      listing.last ??
-      (options.once
-        ? new ProbedPaths(projectDir, store.modules, origin)
-        : await listing.current(options.signal));
+      index.paths ??
+      (this.stateDir
+        ? await index.current(options.signal)
+        : new ProbedPaths(projectDir, store.modules, origin));
     // Most writes bring no finding and bear on no other file, and it takes no fresh listing to tell so.
     const world = this.worldOf(known);
     const quick = await introducedBy(revisions, world, options, false);
     const mayBeOwn = (namespace: string) => origin.includes(sep + munged(namespace).split('.')[0] + sep);
     if (quick?.length === 0 && ![...world.disk.unfound].some(mayBeOwn)) return quick;
-    const current = await listing.current(options.signal);
+    const current = await index.current(options.signal);
     return (
       (current === known && quick) ||
-      ((await introducedBy(revisions, this.worldOf(current), options, true)) ?? [])
+      ((await introducedBy(revisions, this.worldOf(current, [index]), options, true)) ?? [])
     );
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.indexes.values()].map((index) => index.close()));
   }
 
   file(path: string, text: string): FileAnalysis {
@@ -100,15 +107,16 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced'> {
 
   private worldWith(path: string, text: string): World {
     const paths =
-      this.listingOf(this.projectDir).last ?? new ProbedPaths(this.projectDir, this.store.modules, path);
+      this.indexOf(this.projectDir).paths ?? new ProbedPaths(this.projectDir, this.store.modules, path);
     return this.worldOf(paths).with([{ path, text }]);
   }
 
-  private worldOf(paths: Paths): World {
-    return new World(new Disk(this.store, paths));
+  private worldOf(paths: Paths, indexes?: FileIndex[]): World {
+    return new World(new Disk(this.store, paths, indexes));
   }
 
-  private listingOf(folder: string): Listing {
-    return remembered(this.listings, folder, () => new Listing(folder, this.files, this.store.syntax));
+  private indexOf(folder: string): FileIndex {
+    const { files, store, stateDir } = this;
+    return remembered(this.indexes, folder, () => new FileIndex(folder, files, store.syntax, stateDir));
   }
 }

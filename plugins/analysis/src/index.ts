@@ -1,7 +1,7 @@
 import { definePlugin } from 'replwright/plugin';
 import { analysisOf } from './analysis.js';
 
-export default definePlugin(({ use, projectDir }) => {
-  const analysis = analysisOf(projectDir, use('syntax'), use('project-files'));
-  return { services: { analysis: { scope: 'server', create: () => analysis } } };
+export default definePlugin(({ use, projectDir, stateDir }) => {
+  const { analysis, close } = analysisOf(projectDir, use('syntax'), use('project-files'), stateDir);
+  return { services: { analysis: { scope: 'server', create: () => analysis, dispose: close } } };
 });

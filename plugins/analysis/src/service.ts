@@ -257,6 +257,8 @@ export interface ProjectAnalysis {
   readonly paths: readonly string[];
   /** The source files that the questions so far had to leave out, as too large or unreadable. */
   readonly skipped: readonly { path: string; reason: string }[];
+  /** The files in which `references` has looked so far, and that do not parse. */
+  readonly broken: readonly { path: string; problem: string }[];
   /** Also one that is ignored or lies outside. Undefined when it is missing or no Clojure. */
   file(path: string): FileAnalysis | undefined;
   /** Every file, or only those whose text holds all of some words. */
@@ -267,6 +269,10 @@ export interface ProjectAnalysis {
   required(namespace: string, from: string): FileAnalysis[];
   /** The definitions of an id, its `defmethod`s included. Without one, all of the project's. */
   definitions(id?: NameId): Promise<Defined[]>;
+  /** Those whose id holds all of some texts, in either case. It walks only the files that hold them too. */
+  definitionsWith(texts: readonly string[]): Promise<Defined[]>;
+  /** The definitions among which to look for what a misspelt name was meant to be. */
+  resembling(written: string): Promise<Defined[]>;
   /** The definitions of a name in any namespace. */
   namesakes(name: string): Promise<Defined[]>;
   /**
@@ -299,16 +305,23 @@ export interface Revision {
   after: string | undefined;
 }
 
+export interface ProjectOptions extends CallOptions {
+  /** Source from outside the project, such as a `:local/root`. */
+  folders?: readonly string[];
+  /** Asks the file system about every file, and relies on no watcher. For answers that a write rests on. */
+  thorough?: boolean;
+}
+
 /** What Clojure code means, read from its source with no REPL. It is server-scoped. */
 export interface Analysis {
-  /** The project as it is on disk now. `folders` adds source from outside it, such as a `:local/root`. */
-  project(options?: CallOptions & { folders?: readonly string[] }): Promise<ProjectAnalysis>;
+  /** The project as it is on disk now. */
+  project(options?: ProjectOptions): Promise<ProjectAnalysis>;
   /**
    * The findings that some revisions bring, errors first: in those files, and in callers elsewhere.
    * The revisions may be on disk already or only planned. It walks just the forms that they bear on.
    */
   introduced(revisions: readonly Revision[], options?: CallOptions): Promise<Finding[]>;
-  /** A text as if it stood at a path, among the project's other files.  Forms already walked are not walked again. */
+  /** A text as if it stood at a path, among the project's other files. Forms already walked are not walked again. */
   file(path: string, text: string): Promise<FileAnalysis>;
   readonly modules: Modules;
   readonly libraries: Libraries;

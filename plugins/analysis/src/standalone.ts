@@ -3,4 +3,4 @@ import { analysisOf } from './analysis.js';
 import type { Analysis } from './service.js';
 
 export default async ({ projectDir, load }: Standalone): Promise<Analysis> =>
-  analysisOf(projectDir, await load('syntax'), await load('project-files'), { once: true });
+  analysisOf(projectDir, await load('syntax'), await load('project-files')).analysis;

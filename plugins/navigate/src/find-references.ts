@@ -17,7 +17,7 @@ export interface FoundReferences {
   /** In the place of `uses`, when a direction or a depth is asked for. */
   tree?: { direction: Direction; depth: number; nodes: CallNode[] };
   /** The files that hold the name and do not parse. */
-  broken: { path: string; problem: string }[];
+  broken: ProjectAnalysis['broken'];
   skipped: ProjectAnalysis['skipped'];
 }
 
@@ -69,9 +69,6 @@ export async function findReferences(
     throw new Error(`${id} is a namespace, and a call tree starts at a var. Leave out direction and depth.`);
   if (direction === 'callees' && defined.length === 0) throw await notDefined(project, id);
   const asked = { direction: direction ?? 'callers', depth: depth ?? 1 } as const;
-  const holding = await project.files(
-    id.startsWith(':') ? [id.replace(/^:(.*\/)?/, '')] : id.split(/[./]/).filter(Boolean),
-  );
   return {
     id,
     definedAt: defined.map((one) => placeOf(project, one)),
@@ -83,7 +80,7 @@ export async function findReferences(
     tree: asksTree
       ? { ...asked, nodes: await callTree(project, use('syntax'), id, asked.direction, asked.depth, wanted) }
       : undefined,
-    broken: holding.flatMap((file) => (file.problem ? { path: file.path, problem: file.problem } : [])),
+    broken: project.broken,
     skipped: project.skipped,
   };
 }

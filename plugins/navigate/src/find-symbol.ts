@@ -12,6 +12,12 @@ const once = (defined: Defined[]) => [
   ...new Map(defined.map((one) => [`${one.path} ${one.start} ${one.id}`, one])).values(),
 ];
 
+/** Texts that every match of a glob or a regex holds. None are told for a regex with a choice in it. */
+function literalsIn(pattern: string, isGlob: boolean): string[] {
+  if (isGlob) return pattern.split('*');
+  return /[|([{\\]/.test(pattern) ? [] : pattern.split(/.[*?]|[.+^$*?]/);
+}
+
 /** By name if any has that name, since `valid?` and `*out*` are names as well as patterns. */
 async function matches(project: ProjectAnalysis, query: string): Promise<Defined[]> {
   const wanted = query.replace(/^(::?|#')/, '');
@@ -20,16 +26,21 @@ async function matches(project: ProjectAnalysis, query: string): Promise<Defined
   const exact = namesakes.filter(({ id }) => !isQualified || id.replace(/^:/, '') === wanted);
   const keywords = query.startsWith(':') ? exact.filter(({ kind }) => kind === 'keyword') : [];
   if (exact.length > 0) return keywords.length > 0 ? keywords : exact;
-  const all = await project.definitions();
   const subject = ({ id, name }: Defined) => (isQualified || query.startsWith(':') ? id : name);
-  const containing = all.filter((one) => subject(one).includes(query));
+  const containing = (await project.definitionsWith([query])).filter((one) => subject(one).includes(query));
   if (containing.length > 0) return containing;
   // A star with no dot before it is taken as in a file name.
   const glob = /^[^\\^$|()[\]]*$/.test(query) && /(^|[^.])\*/.test(query);
   const source = glob ? `^${query.replace(/[.+?{}]/g, '\\$&').replace(/\*+/g, '.*')}$` : query;
+  // A bad pattern is refused before any file is walked for it.
+  withPattern(source, () => {});
+  const all = await project.definitionsWith(literalsIn(query, glob));
   const found = withPattern(source, (pattern) => all.filter((one) => pattern.test(subject(one))), 'i');
   if (found.length > 0) return found;
-  const near = didYouMean(query, (namesakes.length > 0 ? namesakes : all).map(subject));
+  const near = didYouMean(
+    query,
+    (namesakes.length > 0 ? namesakes : await project.resembling(wanted)).map(subject),
+  );
   throw notFound(
     project,
     `No definition in the project matches ${query}.${near || ' Try a part of the name.'}`,

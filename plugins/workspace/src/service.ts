@@ -59,6 +59,8 @@ export interface ProjectFiles {
   walk(directory: string, options?: WalkOptions): Promise<Entry[]>;
   /** Whether a walk of the project gives this path, or would once the file exists. */
   includes(path: string): boolean;
+  /** Differs whenever a walk of the directory may, for a cause outside its own folders and `.gitignore` files. */
+  ruleStamp(directory: string): string;
 }
 
 /** For a file of a plugin's own that several servers write. The user's files go through `Workspace`. */

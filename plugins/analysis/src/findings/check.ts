@@ -1,6 +1,7 @@
+import type { Steps } from '../pace.js';
 import type { Resolver } from '../project/resolver.js';
 import type { Finding } from '../service.js';
-import { isEvaluated, type NameUse } from '../walk/facts.js';
+import { isEvaluated, type LibraryFact, type NameUse } from '../walk/facts.js';
 import type { PlacedForm } from '../walk/file.js';
 import { compilersOf } from './compiled.js';
 import { type Lookup, lookUp } from './lookup.js';
@@ -88,8 +89,26 @@ function symbolReports(
   return [...failed].flatMap(([from, reported]) => (passed.has(from) ? [] : [reported]));
 }
 
+/** Walks, in steps, those of some libraries that the check of a form would otherwise walk at once. */
+function* librariesOf(form: PlacedForm, { world, source }: Resolver, unread: Set<LibraryFact>): Steps {
+  const { aliases, refers } = form.section.mappings;
+  for (const { qualifier, name, role } of unread.size > 0 ? form.walked.facts.uses : []) {
+    const libraries =
+      role === 'keyword'
+        ? undefined
+        : qualifier && role !== 'refer'
+          ? aliases.get(qualifier)
+          : refers.get(name);
+    if (!libraries) continue;
+    for (const library of libraries) {
+      if (!unread.delete(library) || library.javascript || library.namespace.startsWith('clojure.')) continue;
+      for (const required of world.required(library.namespace, source)) yield* world.summarising(required);
+    }
+  }
+}
+
 /** What is wrong in a file, in order. With `written`, in just those forms and by the rules for a write too. */
-export function findingsIn(resolver: Resolver, written?: readonly PlacedForm[]): Finding[] {
+export function* findingsIn(resolver: Resolver, written?: readonly PlacedForm[]): Steps<Finding[]> {
   const { file, world } = resolver;
   if (
     UNCHECKED.test(file.path) &&
@@ -99,14 +118,17 @@ export function findingsIn(resolver: Resolver, written?: readonly PlacedForm[]):
   const rules = RULES.filter((rule) => written || !rule.onlyWhenWritten);
   const symbolRules = rules.filter((rule) => rule.symbol);
   const reports: Reported[] = [];
+  const unread = new Set(file.sections.flatMap(({ mappings }) => mappings.libraries));
   const budget = { doubts: MOST_DOUBTS };
   const add = (rule: LintRule, found: Mistake[] = []) => {
     for (const report of found) reports.push([rule, report]);
   };
   for (const form of written ?? file.forms) {
     if (reports.length >= MOST_FINDINGS) break;
+    yield* librariesOf(form, resolver, unread);
     for (const rule of rules) add(rule, rule.form?.(form, resolver));
     reports.push(...symbolReports(resolver, form, symbolRules, budget).slice(0, MOST_FINDINGS));
+    yield;
   }
   for (const rule of rules) add(rule, rule.file?.(resolver, written));
   if (reports.length === 0 || world.configOf(file.path).excludes(file.path)) return [];

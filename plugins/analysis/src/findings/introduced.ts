@@ -1,12 +1,11 @@
 import type { CallOptions } from 'replwright/plugin';
-import { paced } from '../project/pace.js';
+import { paced, type Steps } from '../pace.js';
+import { anyName, both, reaching } from '../project/clues.js';
 import { Resolver } from '../project/resolver.js';
-import { mayHoldAny } from '../project/word-filter.js';
-import { mayHoldName, mayReach } from '../project/words.js';
 import type { World } from '../project/world.js';
 import type { Finding, NameId, Revision } from '../service.js';
 import { addTo } from '../walk/facts.js';
-import type { PlacedForm } from '../walk/file.js';
+import type { PlacedForm, WalkedFile } from '../walk/file.js';
 import { split } from '../walk/names.js';
 import { findingsIn } from './check.js';
 import { differenceOf, formsUsing } from './difference.js';
@@ -19,14 +18,16 @@ interface Side {
   forms: PlacedForm[];
 }
 
-function resolverAt(world: World, path: string): Resolver | undefined {
+function* resolverAt(world: World, path: string): Steps<Resolver | undefined> {
   const source = path.endsWith('.edn') ? undefined : world.source(path);
-  return source && source.text.length <= LONGEST ? new Resolver(world, source) : undefined;
+  return source && source.text.length <= LONGEST
+    ? new Resolver(world, source, yield* world.walking(source))
+    : undefined;
 }
 
 /** Each finding with what tells it from its like elsewhere, when lines shift. */
-function keyed({ resolver, forms }: Side) {
-  return findingsIn(resolver, forms).map((finding) => {
+function* keyed({ resolver, forms }: Side): Steps<{ finding: Finding; what: string; where: string }[]> {
+  return (yield* findingsIn(resolver, forms)).map((finding) => {
     const form = resolver.file.forms.findLast(({ start }) => start <= finding.start);
     // The cure, a line or a namespace's name may differ where the mistake does not.
     const what = `${finding.rule} ${finding.message.split(': ')[0]?.replace(/ line \d+|[^\s/]+\/|^\S+(?= has no | seems to have no )/g, '')}`;
@@ -45,10 +46,16 @@ function without<Item>(items: Item[], others: Item[], keyOf: (item: Item) => str
   });
 }
 
-function newFindings(after: Side, before: () => Side | undefined): Finding[] {
-  const fresh = after.resolver.file.problem ? [] : keyed(after);
-  const side = fresh.length > 0 ? before() : undefined;
-  const old = side ? keyed(side) : [];
+/** `formsOf` picks the forms of the file as it was `before` that answer to those of `after`. */
+function* newFindings(
+  after: Side,
+  before: World,
+  formsOf: (old: WalkedFile) => PlacedForm[],
+): Steps<Finding[]> {
+  const { problem, path } = after.resolver.file;
+  const fresh = problem ? [] : yield* keyed(after);
+  const resolver = fresh.length > 0 ? yield* resolverAt(before, path) : undefined;
+  const old = resolver ? yield* keyed({ resolver, forms: formsOf(resolver.file) }) : [];
   const unmatched = [
     without(fresh, old, ({ where }) => where),
     without(old, fresh, ({ where }) => where),
@@ -94,23 +101,15 @@ async function inCallers(
   for (const [namespace = '', name] of altered.map(split)) addTo(namesIn, namespace, name);
   const pending = [...namesIn];
   for (const [namespace, names] of pending) {
-    const reaches = mayReach(namespace);
-    const mayHold = gone.has(namespace) ? () => true : mayHoldAny(names);
-    await paced(after.paths(), options, (path) => {
-      const source = after.source(path);
-      const text = source && mayHold(source) ? source.text : '';
-      if (!text || !(gone.has(namespace) || names.some((name) => mayHoldName(text, name))) || !reaches(text))
-        return;
-      const resolver = resolverAt(after, path);
+    const clue = gone.has(namespace) ? reaching(namespace) : both(anyName(...names), reaching(namespace));
+    const wanted = new Set(names);
+    const formsOf = (file: WalkedFile) => formsUsing(file, wanted);
+    await paced(await after.holding(clue, options.signal), options, function* (path) {
+      const resolver = clue.admits(after.source(path)?.text ?? '') && (yield* resolverAt(after, path));
       if (!resolver) return;
-      const wanted = new Set(names);
-      const side = (one: Resolver | undefined) =>
-        one && { resolver: one, forms: formsUsing(one.file, wanted) };
       found.push(
         ...lostRequires(resolver, before, gone),
-        ...newFindings({ resolver, forms: formsUsing(resolver.file, wanted) }, () =>
-          side(resolverAt(before, path)),
-        ),
+        ...(yield* newFindings({ resolver, forms: formsOf(resolver.file) }, before, formsOf)),
       );
       const exported = resolver.file.definitions.filter(
         ({ origin, name }) => origin === `${namespace}/${name}` && wanted.has(name),
@@ -134,8 +133,8 @@ export async function introducedBy(
   const found: Finding[] = [];
   const altered: NameId[] = [];
   const gone = new Set<string>();
-  await paced(revisions, options, ({ path, after: text }) => {
-    const [old, fresh] = [resolverAt(before, path), resolverAt(after, path)];
+  await paced(revisions, options, function* ({ path, after: text }) {
+    const [old, fresh] = [yield* resolverAt(before, path), yield* resolverAt(after, path)];
     if (fresh ? fresh.file.problem : text !== undefined) return;
     const difference = differenceOf(old?.file, fresh?.file);
     altered.push(...difference.altered);
@@ -144,10 +143,11 @@ export async function introducedBy(
         gone.add(namespace.name);
     if (fresh)
       found.push(
-        ...newFindings(
+        ...(yield* newFindings(
           { resolver: fresh, forms: difference.after },
-          () => old && { resolver: old, forms: difference.before },
-        ),
+          before,
+          () => difference.before,
+        )),
       );
   });
   if (altered.length + gone.size > 0) {

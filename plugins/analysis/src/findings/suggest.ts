@@ -1,3 +1,4 @@
+import { sep } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import { remembered } from '../project/remembered.js';
 import type { Resolver } from '../project/resolver.js';
@@ -60,8 +61,13 @@ export function publicsOf(resolver: Resolver, namespace: string, runtime: Runtim
 
 /** The namespaces that the files near this one require under an alias. */
 function* habitsOf({ world, source }: Resolver, alias: string): Generator<string> {
-  const near = world
-    .paths()
+  let around: readonly string[] = [];
+  for (let end = source.path.length; end > 0 && around.length < MOST_FILES; ) {
+    end = source.path.lastIndexOf(sep, end - 1);
+    const folder = source.path.slice(0, end + 1);
+    around = world.paths().filter((path) => path.startsWith(folder));
+  }
+  const near = around
     .map((path) => [sharedLength(path, source.path), path] as const)
     .sort(([a], [b]) => b - a);
   let walked = 0;

@@ -1,11 +1,12 @@
 import type { CallOptions } from 'replwright/plugin';
-import { paced } from '../project/pace.js';
+import { paced, type Steps } from '../pace.js';
 import { Resolver } from '../project/resolver.js';
 import type { World } from '../project/world.js';
 import type { Finding, NameId } from '../service.js';
 import { isKeyword } from '../walk/facts.js';
 import type { PlacedDefinition } from '../walk/file.js';
 import { isSilenced } from './silenced.js';
+import { Sweep } from './sweep.js';
 
 const RULE = 'unused-var';
 const REPORTED = new Set(['function', 'macro', 'value', 'multimethod', 'protocol', 'method', 'class']);
@@ -18,22 +19,39 @@ const isEntryPoint = ({ name, namespace, metadata }: PlacedDefinition) =>
   Boolean(metadata.export) ||
   Object.keys(metadata).some((key) => key.startsWith('dev/'));
 
+/** Hands each of some files to `work`, walked. */
+function eachFile(
+  world: World,
+  paths: readonly string[],
+  options: CallOptions,
+  work: (resolver: Resolver) => Steps,
+): Promise<void> {
+  const sweep = new Sweep(world, paths.length);
+  return paced(paths, options, function* (path) {
+    const source = sweep.world.source(path);
+    if (!source) return;
+    yield* work(new Resolver(sweep.world, source, yield* sweep.world.walking(source)));
+    sweep.leave(source);
+  });
+}
+
 /** The ids that anything but their own definition uses, and the names that may be such uses. */
 async function usedIn(world: World, options: CallOptions): Promise<Set<NameId>> {
   const used = new Set<NameId>();
-  await paced(world.paths(), options, (path) => {
-    const source = world.source(path);
-    const resolver = source && new Resolver(world, source);
-    for (const form of resolver?.file.forms ?? []) {
+  // A slice of a text would keep all of it alive.
+  const note = (name: string) => used.has(name) || used.add(structuredClone(name));
+  await eachFile(world, world.paths(), options, function* (resolver) {
+    for (const form of resolver.file.forms) {
       for (const use of form.walked.facts.uses) {
-        if (!resolver || isKeyword(use) || NO_USE.has(use.role)) continue;
+        if (isKeyword(use) || NO_USE.has(use.role)) continue;
         const at = form.start + use.start;
         const targets = resolver.targets(use, form);
-        if (targets.length === 0) used.add(use.name);
+        if (targets.length === 0) note(use.name);
         for (const id of targets)
           if (!form.definitions.some((one) => one.id === id && one.form.start <= at && at < one.form.end))
-            used.add(id);
+            note(id);
       }
+      yield;
     }
   });
   return used;
@@ -46,10 +64,9 @@ export async function unusedVars(
 ): Promise<Finding[]> {
   const used = await usedIn(world, options);
   const found: Finding[] = [];
-  await paced(paths, options, (path) => {
-    const source = world.source(path);
-    if (!source || world.configOf(path).excludes(path)) return;
-    const resolver = new Resolver(world, source);
+  await eachFile(world, paths, options, function* (resolver) {
+    const { path } = resolver.file;
+    if (resolver.world.configOf(path).excludes(path)) return;
     const { definitions, position } = resolver.file;
     const isUsed = ({ id, name }: PlacedDefinition) => used.has(id) || used.has(name);
     const usedOwners = new Set(definitions.filter(isUsed).map(({ owner }) => owner));
@@ -74,8 +91,9 @@ export async function unusedVars(
           ...position(start),
           level: report.level,
           rule: RULE,
-          message: report.message,
+          message: structuredClone(report.message),
         });
+      yield;
     }
   });
   return found;

@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { isInside } from 'replwright/plugin';
+import { FEW_FILES, type FileIndex, type Sought } from '../files/file-index.js';
 import type { BuildDependency } from '../modules/types.js';
 import type { LintConfig } from './lint-config.js';
 import type { Paths } from './paths.js';
@@ -9,10 +10,10 @@ import type { Store } from './store.js';
 
 /** What one call has found on disk. It asks after each thing once. */
 export class Disk {
-  readonly skipped: { path: string; reason: string }[] = [];
   /** The namespaces for which no source was found. */
   readonly unfound = new Set<string>();
   private readonly sources = new Map<string, Source | undefined>();
+  private readonly holders = new Map<string, Promise<string[]>>();
   private readonly homes = new Map<string, string>();
   private readonly modules = new Map<string, string | undefined>();
   private readonly linked = new Map<string, string[]>();
@@ -22,13 +23,32 @@ export class Disk {
   constructor(
     readonly store: Store,
     readonly paths: Paths,
+    /** Those of the folders that `paths` lie in. */
+    private readonly indexes: readonly FileIndex[] = [],
+    /** Why each file was left out. */
+    readonly skipped = new Map<string, string>(),
   ) {}
+
+  /** The same files, with none of their texts held. */
+  anew(): Disk {
+    return new Disk(this.store, this.paths, this.indexes, this.skipped);
+  }
+
+  /** At least the files that hold what is sought. */
+  async holding({ groups, names }: Sought, signal: AbortSignal | undefined): Promise<readonly string[]> {
+    const { indexes, paths } = this;
+    if (indexes.length === 0 || paths.all.length - this.sources.size <= FEW_FILES) return paths.all;
+    return remembered(this.holders, JSON.stringify([names, groups]), async () => {
+      const found = await Promise.all(indexes.map((index) => index.holding({ groups, names }, signal)));
+      return [...new Set(found.flat())];
+    });
+  }
 
   source(path: string): Source | undefined {
     return remembered(this.sources, path, () => {
       const found = this.store.sources.current(path);
       if (typeof found !== 'string') return found;
-      this.skipped.push({ path, reason: found });
+      this.skipped.set(path, found);
       return undefined;
     });
   }

@@ -1,5 +1,6 @@
 import type { Range } from 'replwright/services';
-import { findingsIn } from '../findings/check.js';
+import { firstProblem, wholeFindings } from '../findings/whole-file.js';
+import { atOnce } from '../pace.js';
 import type { FileAnalysis, Finding, Local, NameId, Reference, RequiredLibrary } from '../service.js';
 import type { NameUse } from '../walk/facts.js';
 import type { FileSummary, PlacedForm, WalkedFile } from '../walk/file.js';
@@ -90,12 +91,8 @@ export class AnalysedFile implements FileAnalysis {
   }
 
   findings(): Finding[] {
-    // One fault of syntax tends to cause the next, and spoils the other checks.
-    const [problem] = this.world.store.syntax.check(this.text, this.path);
-    if (!problem) return findingsIn(this.resolver());
-    const { offset: start, line, column, message } = problem;
-    if (this.world.configOf(this.path).excludes(this.path)) return [];
-    return [{ path: this.path, start, line, column, level: 'error', rule: 'syntax', message }];
+    const { world, source } = this;
+    return atOnce(wholeFindings(world, source, atOnce(firstProblem(source, world.store.syntax))));
   }
 
   private get summary(): FileSummary {

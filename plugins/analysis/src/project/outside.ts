@@ -4,10 +4,10 @@ import type { PlacedDefinition, Section } from '../walk/file.js';
 import { split } from '../walk/names.js';
 import { runtimesOfFile, runtimesOn } from '../walk/platforms.js';
 import type { Meaning } from '../walk/walker.js';
+import { macroText, mayHoldName } from './clues.js';
 import type { LintConfig } from './lint-config.js';
 import { remembered } from './remembered.js';
 import type { Source } from './sources.js';
-import { macroText, mayHoldName } from './words.js';
 
 /** The other files, as `require` finds them. */
 export interface Requiring {

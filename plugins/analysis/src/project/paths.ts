@@ -1,4 +1,4 @@
-import { basename, dirname, extname, join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { isInside } from 'replwright/plugin';
 import { statOf } from '../modules/disk.js';
 import type { Modules } from '../modules/types.js';
@@ -6,7 +6,7 @@ import { addTo } from '../walk/facts.js';
 import { munged } from '../walk/names.js';
 import { remembered } from './remembered.js';
 
-const BUILD_FILE = /^(deps|bb|nbb|shadow-cljs)\.edn$|^project\.clj$/;
+const HOME_FILE = /^(.*)[\\/](?:(?:deps|bb|nbb|shadow-cljs|\.clj-kondo[\\/]config)\.edn|project\.clj)$/s;
 const CODE = ['.clj', '.cljc', '.cljs', '.bb'];
 
 /** Where source files may be. */
@@ -18,8 +18,6 @@ export interface Paths {
   mayBeHome(folder: string): boolean;
 }
 
-const stemOf = (path: string) => munged(basename(path, extname(path)));
-
 export class ListedPaths implements Paths {
   private byStem: Map<string, string[]> | undefined;
   private homes: Set<string> | undefined;
@@ -29,21 +27,20 @@ export class ListedPaths implements Paths {
   named(resource: string): readonly string[] {
     if (!this.byStem) {
       this.byStem = new Map();
-      for (const path of this.all) if (CODE.includes(extname(path))) addTo(this.byStem, stemOf(path), path);
+      for (const path of this.all) {
+        const dot = path.lastIndexOf('.');
+        if (CODE.includes(path.slice(dot)))
+          addTo(this.byStem, munged(path.slice(path.lastIndexOf(sep) + 1, dot)), path);
+      }
     }
     return this.byStem.get(munged(resource.slice(resource.lastIndexOf('/') + 1))) ?? [];
   }
 
   mayBeHome(folder: string): boolean {
-    const config = join(sep, '.clj-kondo', 'config.edn');
     this.homes ??= new Set(
-      this.all.flatMap((path) =>
-        path.endsWith(config)
-          ? path.slice(0, -config.length)
-          : BUILD_FILE.test(basename(path))
-            ? dirname(path)
-            : [],
-      ),
+      this.all
+        .filter((path) => path.endsWith('.edn') || path.endsWith('project.clj'))
+        .flatMap((path) => HOME_FILE.exec(path)?.[1] ?? []),
     );
     return this.homes.has(folder);
   }

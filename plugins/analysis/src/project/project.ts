@@ -1,6 +1,8 @@
-import { extname } from 'node:path';
+import { sep } from 'node:path';
 import { type CallOptions, nearest } from 'replwright/plugin';
+import { findingsOf } from '../findings/sweep.js';
 import { unusedVars } from '../findings/unused-vars.js';
+import { inSlices, paced, type Steps } from '../pace.js';
 import type {
   Defined,
   FileAnalysis,
@@ -12,26 +14,29 @@ import type {
   Reference,
 } from '../service.js';
 import { bundledVars } from '../tables/runtime.js';
-
+import type { FileSummary } from '../walk/file.js';
 import { CORE, split } from '../walk/names.js';
+import { ANY_FILE, allTexts, anyName, both, type Clue, declaring, definingAll, reaching } from './clues.js';
 import { AnalysedFile } from './file.js';
-import { paced } from './pace.js';
+import { nearWords } from './near-words.js';
 import { remembered } from './remembered.js';
 import { Resolver } from './resolver.js';
 import { keywordSearch, namespaceSearch, referencesIn, type Search, VarSearch } from './search.js';
 import type { Source } from './sources.js';
-import { mayHoldAny } from './word-filter.js';
-import { mayDeclare, mayHoldName, mayReach } from './words.js';
 import type { World } from './world.js';
 
 /** `->Point` and `map->Point` are not written where they are defined. */
-const asDefined = (name: string) => name.replace(/^(map)?->(?=.)/, '');
+const defining = (name: string) => anyName(name.replace(/^(map)?->(?=.)/, ''));
 
-const MANY_FILES = 500;
+const hasExtension = (path: string) => path.lastIndexOf('.') > path.lastIndexOf(sep);
+
+/** Up to this many files, all are walked to find what a misspelt name may mean. */
+const FEW_TO_WALK = 100;
 
 export class Project implements ProjectAnalysis {
   private readonly analysed = new Map<string, AnalysedFile>();
   private readonly defined = new Map<NameId, Promise<Defined[]>>();
+  private readonly problems = new Map<string, string>();
   private clojurePaths: readonly string[] | undefined;
 
   constructor(
@@ -40,14 +45,16 @@ export class Project implements ProjectAnalysis {
   ) {}
 
   get paths(): readonly string[] {
-    this.clojurePaths ??= this.world
-      .paths()
-      .filter((path) => extname(path) !== '' || this.world.source(path));
+    this.clojurePaths ??= this.world.paths().filter((path) => hasExtension(path) || this.world.source(path));
     return this.clojurePaths;
   }
 
   get skipped() {
-    return this.world.disk.skipped;
+    return [...this.world.disk.skipped].map(([path, reason]) => ({ path, reason }));
+  }
+
+  get broken() {
+    return [...this.problems].map(([path, problem]) => ({ path, problem }));
   }
 
   file(path: string): FileAnalysis | undefined {
@@ -56,23 +63,14 @@ export class Project implements ProjectAnalysis {
   }
 
   files(holding: string[] = []): Promise<FileAnalysis[]> {
-    const admits = (text: string) => holding.every((word) => text.includes(word));
-    return this.collect(admits, (source) => {
-      // The caller is about to look into each, and would not pause as it did.
-      this.world.summary(source);
-      return [this.fileOf(source)];
-    });
+    return this.collect(allTexts(holding), (_, source) => [this.fileOf(source)]);
   }
 
   namespaces(name?: string): Promise<Namespace[]> {
-    const admits = (text: string) => name === undefined || name === 'user' || mayDeclare(text, name);
-    return this.collect(
-      admits,
-      (source) =>
-        extname(source.path) === '.edn'
-          ? []
-          : this.fileOf(source).namespaces.filter((one) => (name ?? one.name) === one.name),
-      name && name !== 'user' ? [name] : undefined,
+    return this.collect(name === undefined ? ANY_FILE : declaring(name), ({ isData, sections }) =>
+      (isData ? [] : sections)
+        .map(({ namespace }) => namespace)
+        .filter((one) => (name ?? one.name) === one.name),
     );
   }
 
@@ -84,33 +82,38 @@ export class Project implements ProjectAnalysis {
   }
 
   definitions(id?: NameId): Promise<Defined[]> {
-    if (id === undefined)
-      return this.collect(
-        () => true,
-        (source) => this.world.summary(source).definitions,
-      );
+    if (id === undefined) return this.collect(ANY_FILE, ({ definitions }) => definitions);
     const [namespace, name] = split(id.replace(/^:/, ''));
-    const reaches = namespace ? mayReach(namespace) : () => true;
-    const admits = (text: string) => mayHoldName(text, asDefined(name)) && reaches(text);
     return remembered(this.defined, id, () =>
-      this.collect(
-        admits,
-        (source) => this.world.summary(source).definitions.filter((one) => one.id === id),
-        [asDefined(name)],
+      this.collect(both(defining(name), reaching(namespace)), ({ definitions }) =>
+        definitions.filter((one) => one.id === id),
       ),
     );
   }
 
-  namesakes(name: string): Promise<Defined[]> {
-    return this.collect(
-      (text) => mayHoldName(text, asDefined(name)),
-      (source) => this.world.summary(source).definitions.filter((one) => one.name === name),
-      [asDefined(name)],
+  definitionsWith(texts: readonly string[]): Promise<Defined[]> {
+    const lower = texts.map((text) => text.toLowerCase());
+    return this.collect(definingAll(texts), ({ definitions }) =>
+      definitions.filter(({ id }) => lower.every((text) => id.toLowerCase().includes(text))),
     );
   }
 
+  namesakes(name: string): Promise<Defined[]> {
+    return this.collect(defining(name), ({ definitions }) => definitions.filter((one) => one.name === name));
+  }
+
+  async resembling(written: string): Promise<Defined[]> {
+    if (this.world.paths().length <= FEW_TO_WALK) return this.definitions();
+    const [namespace, name] = split(written);
+    const inside = (parts: Namespace[]) => parts.flatMap(({ path }) => this.file(path)?.definitions ?? []);
+    const found = inside(namespace ? await this.namespaces(namespace) : []);
+    for (const word of namespace ? [name] : await nearWords(name, this.world, this.options))
+      found.push(...(word.includes('.') ? inside(await this.namespaces(word)) : await this.namesakes(word)));
+    return found;
+  }
+
   async suggest(written: string): Promise<NameId[]> {
-    const vars = (await this.definitions()).filter(({ makesVar }) => makesVar);
+    const vars = (await this.resembling(written)).filter(({ makesVar }) => makesVar);
     const [namespace, name] = split(written);
     const known = namespace
       ? vars.filter((one) => one.namespace === namespace).map((one) => one.name)
@@ -127,24 +130,20 @@ export class Project implements ProjectAnalysis {
     const auto = symbol.startsWith('::');
     const [qualifier, name] = split(symbol.replace(/^::?/, ''));
     if (symbol.startsWith(':') && !auto) return [symbol];
-    if (
-      !auto &&
-      (await this.namespaces(qualifier ?? symbol)).length > 0 &&
-      (qualifier || symbol.includes('.'))
-    )
+    if (!auto && (qualifier || symbol.includes('.')) && (await this.declares(qualifier ?? symbol)))
       return [symbol];
     const ids = new Set<NameId>();
     if (!auto && !qualifier) {
       const vars = (await this.namesakes(name)).filter(({ makesVar }) => makesVar);
       for (const { id, origin } of vars) if (!vars.some((other) => other.id === origin)) ids.add(id);
-      if (ids.size === 0 && (await this.namespaces(name)).length > 0) return [name];
+      if (ids.size === 0 && (await this.declares(name))) return [name];
       if (ids.size === 0 && bundledVars(CORE, 'clj')?.has(name)) return [`${CORE}/${name}`];
       if (ids.size > 0) return [...ids];
     }
     // It means what it does where the project writes it so.
     const roles = auto ? ['auto-keyword'] : ['code', 'namespace'];
-    const admits = (text: string) => mayHoldName(text, name) && text.includes(qualifier ?? '');
-    for (const use of await this.collect(admits, (source) => this.fileOf(source).references(name)))
+    const clue = qualifier ? both(anyName(name), anyName(qualifier)) : anyName(name);
+    for (const use of await this.collect(clue, (_, source) => this.fileOf(source).references(name), true))
       if (use.qualifier === qualifier && roles.includes(use.role))
         for (const target of use.targets) ids.add(target);
     return ids.size === 0 && qualifier && !auto ? [symbol] : [...ids];
@@ -172,13 +171,8 @@ export class Project implements ProjectAnalysis {
       : references.sort((a, b) => (a.path === b.path ? a.start - b.start : a.path < b.path ? -1 : 1));
   }
 
-  async findings(paths = this.paths): Promise<Finding[]> {
-    const found: Finding[][] = [];
-    await paced(paths, this.options, (path) => {
-      found.push(this.file(path)?.findings() ?? []);
-      if (paths.length > MANY_FILES) this.world.store.lighten(path);
-    });
-    return found.flat();
+  findings(paths = this.paths): Promise<Finding[]> {
+    return findingsOf(this.world, paths, this.options);
   }
 
   unused(paths = this.paths): Promise<Finding[]> {
@@ -203,25 +197,41 @@ export class Project implements ProjectAnalysis {
     return renamed ? this.search(new VarSearch(id, defined, ['in-ns'])) : found;
   }
 
-  private search(search: Search): Promise<Reference[]> {
-    return this.collect(
-      (text) => search.admits(text),
-      (source) => referencesIn(new Resolver(this.world, source), search),
-      search.words,
+  /** A namespace is mostly in the file that its name asks for, which spares a search. */
+  private async declares(namespace: string): Promise<boolean> {
+    const { world } = this;
+    const placed = world.placed(namespace, world.store.projectDir)[0];
+    const source = placed === undefined ? undefined : world.source(placed);
+    const file = source && (await inSlices(world.summarising(source), this.options.signal));
+    return (
+      file?.sections.some((section) => section.namespace.name === namespace) ||
+      (await this.namespaces(namespace)).length > 0
     );
   }
 
-  /** With `names`, a file must hold one of them as well. */
+  private search(search: Search): Promise<Reference[]> {
+    return this.collect(
+      search.clue,
+      ({ path, problem }, source) => {
+        if (problem) this.problems.set(path, problem);
+        return referencesIn(new Resolver(this.world, source), search);
+      },
+      true,
+    );
+  }
+
+  /** Each file is walked in steps before it is handed over: `withForms`, if `take` looks into them. */
   private async collect<Item>(
-    admits: (text: string) => boolean,
-    take: (source: Source) => readonly Item[],
-    names?: readonly string[],
+    clue: Clue,
+    take: (file: FileSummary, source: Source) => readonly Item[],
+    withForms = false,
   ): Promise<Item[]> {
-    const mayHold = names ? mayHoldAny(names) : () => true;
+    const { world, options } = this;
     const found: (readonly Item[])[] = [];
-    await paced(this.world.paths(), this.options, (path) => {
-      const source = this.world.source(path);
-      if (source && mayHold(source) && admits(source.text)) found.push(take(source));
+    await paced(await world.holding(clue, options.signal), options, function* (path): Steps {
+      const source = world.source(path);
+      if (source && clue.admits(source.text))
+        found.push(take(yield* withForms ? world.walking(source) : world.summarising(source), source));
     });
     return found.flat();
   }

@@ -20,16 +20,14 @@ export function hiddenBy({ name, qualifier, start, around }: NameUse): OpaqueCal
 
 /** Tells what the names in one file mean, across files. */
 export class Resolver {
-  readonly file: WalkedFile;
   private readonly parts = new Map<string, Part[]>();
   private readonly ownParts = new Map<Section, Part[]>();
 
   constructor(
     readonly world: World,
     readonly source: Source,
-  ) {
-    this.file = world.walk(source);
-  }
+    readonly file: WalkedFile = world.walk(source),
+  ) {}
 
   /** The parts of a namespace as this file would load it. */
   partsOf(namespace: string): Part[] {

@@ -2,19 +2,16 @@ import type { Defined, NameId, Reference } from '../service.js';
 import { isEvaluated, isKeyword, makesVar, type NameUse, written } from '../walk/facts.js';
 import type { PlacedForm } from '../walk/file.js';
 import { munged, split } from '../walk/names.js';
+import { anyName, both, type Clue, reaching } from './clues.js';
 import { referenceOf } from './reference.js';
 import { hiddenBy, type Resolver } from './resolver.js';
-import { mayHoldName, mayReach } from './words.js';
 
 /** True for a reference as it stands, a sentence for one in doubt, and false for none. */
 type Verdict = boolean | string;
 
 /** Finds the references to one thing. */
 export interface Search {
-  /** A file that has any holds one of these. */
-  readonly words?: readonly string[];
-  /** False for a text that cannot have any. */
-  admits(text: string): boolean;
+  readonly clue: Clue;
   /** Undefined to look at every use. */
   namesIn(resolver: Resolver): ReadonlySet<string> | undefined;
   judge(use: NameUse, targets: NameId[], form: PlacedForm, resolver: Resolver): Verdict;
@@ -52,11 +49,9 @@ export function referencesIn(resolver: Resolver, search: Search): Reference[] {
 
 export function keywordSearch(id: NameId): Search {
   const [namespace, name] = split(id.slice(1));
-  const reaches = namespace ? mayReach(namespace) : () => true;
   const names = new Set([name]);
   return {
-    words: [name],
-    admits: (text) => mayHoldName(text, name) && reaches(text),
+    clue: both(anyName(name), reaching(namespace)),
     namesIn: () => names,
     judge: (use, targets) => isKeyword(use) && targets.includes(id),
   };
@@ -65,7 +60,7 @@ export function keywordSearch(id: NameId): Search {
 export function namespaceSearch(namespace: string): Search {
   const prefixes = [`${namespace}/`, `:${namespace}/`];
   return {
-    admits: mayReach(namespace),
+    clue: reaching(namespace),
     namesIn: () => undefined,
     judge({ role, qualifier, name }, targets) {
       if (role === 'namespace') return targets.includes(namespace);
@@ -88,8 +83,7 @@ export class VarSearch implements Search {
   private readonly protocols: NameId[];
   /** Whether it is also a class of the host, or a member of one. */
   private readonly isMember: boolean;
-  readonly words: string[];
-  private readonly reaches: (text: string) => boolean;
+  readonly clue: Clue;
 
   /** A file with one of the `otherWords` is searched although it lacks the name. */
   constructor(id: NameId, defined: readonly Defined[], otherWords: string[] = []) {
@@ -104,15 +98,8 @@ export class VarSearch implements Search {
     );
     this.protocols = defined.flatMap(({ kind, owner }) => (kind === 'method' && owner) || []);
     this.isMember = ['method', 'protocol', 'class'].some((kind) => this.kinds.has(kind));
-    this.reaches = mayReach(namespace);
-    this.words = [
-      ...new Set(this.spellings().filter((one) => one === name || !one.endsWith(`->${name}`))),
-      ...otherWords,
-    ];
-  }
-
-  admits(text: string): boolean {
-    return this.words.some((word) => mayHoldName(text, word)) && this.reaches(text);
+    const words = this.spellings().filter((one) => one === name || !one.endsWith(`->${name}`));
+    this.clue = both(anyName(...new Set(words), ...otherWords), reaching(namespace));
   }
 
   namesIn({ file }: Resolver): Set<string> {

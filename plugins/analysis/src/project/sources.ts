@@ -4,12 +4,16 @@ import { extname } from 'node:path';
 import { getHeapStatistics } from 'node:v8';
 import { codeOf } from 'replwright/plugin';
 import type { Syntax } from 'replwright/services';
+import { settledStamp } from '../files/stamp.js';
 import { statOf } from '../modules/disk.js';
-import { settledStamp } from './stamp.js';
+import { Recent } from './recent.js';
 
 const MB = 1024 * 1024;
 /** A walk of dense code takes many times its text (16 MB exhausts a heap of 1 GB), and to run out of memory ends the server. */
 const AFFORDABLE = getHeapStatistics().heap_size_limit / 200;
+
+/** Of how much source the texts and what was learnt of them are kept between calls. */
+export const KEPT_SIZE = 12 * MB;
 
 /** The text of a file, in the project or in a library. */
 export interface Source {
@@ -44,7 +48,7 @@ function read(path: string, size: number, syntax: Syntax): Source | Absent {
 
 /** The texts on disk, each read again when anyone changes it. */
 export class Sources {
-  private readonly known = new Map<string, { stamp: number; source: Source | Absent }>();
+  private readonly known = new Recent<string, { stamp: number; source: Source | Absent }>(KEPT_SIZE);
 
   constructor(private readonly syntax: Syntax) {}
 
@@ -56,15 +60,14 @@ export class Sources {
     }
     const stamp = settledStamp(stats);
     const old = this.known.get(path);
-    if (old?.stamp === stamp) return old.source;
-    const fresh = read(path, stats.size, this.syntax);
+    const fresh = old?.stamp === stamp ? old.source : read(path, stats.size, this.syntax);
     const same =
       typeof fresh === 'object' &&
       typeof old?.source === 'object' &&
       old.source.text === fresh.text &&
       old.source.utf8 === fresh.utf8;
     const source = same ? old.source : fresh;
-    this.known.set(path, { stamp, source });
+    this.known.set(path, { stamp, source }, typeof source === 'object' ? source.text.length : 0);
     return source;
   }
 }

@@ -1,13 +1,12 @@
 import type { Syntax } from 'replwright/services';
 import type { Libraries } from '../libraries/types.js';
 import type { Modules } from '../modules/types.js';
+import type { Steps } from '../pace.js';
 import type { Outside } from '../walk/current-namespace.js';
 import { type FileSummary, type PlacedForm, walkFile } from '../walk/file.js';
 import { type LintConfig, LintConfigs } from './lint-config.js';
-import { type Source, Sources } from './sources.js';
-
-/** Of how much source the forms are kept. They weigh some ten times their text. */
-const KEPT_SIZE = 12 * 1024 * 1024;
+import { Recent } from './recent.js';
+import { KEPT_SIZE, type Source, Sources } from './sources.js';
 
 export interface Walk {
   summary: FileSummary;
@@ -48,10 +47,9 @@ export class Store {
   /** For each class path, the sources of the namespaces that were asked for. */
   readonly librarySources = new WeakMap<object, Map<string, Source[]>>();
   /** The last two versions of each file. */
-  private readonly walks = new Map<string, Walk[]>();
-  /** Those that have their forms, the one used longest ago first. */
-  private readonly whole = new Set<Walk>();
-  private size = 0;
+  private readonly walks = new Recent<string, Walk[]>(KEPT_SIZE, (versions) => this.release(versions));
+  /** Those that have their forms, which weigh some ten times their text. */
+  private readonly whole = new Recent<Walk, Walk>(KEPT_SIZE / 2, (walk) => this.release([walk]));
 
   constructor(
     readonly projectDir: string,
@@ -63,10 +61,10 @@ export class Store {
     this.lintConfigs = new LintConfigs(projectDir, syntax);
   }
 
-  walk({ path, text }: Source, config: LintConfig, outside: Outside, withForms: boolean): Walk {
-    const versions = this.walks.get(path) ?? [];
-    const same = versions.find(({ summary }) => summary.text === text);
-    const base = same ?? versions[0];
+  *walk({ path, text }: Source, config: LintConfig, outside: Outside, withForms: boolean): Steps<Walk> {
+    const versions = () => this.walks.get(path) ?? [];
+    const same = versions().find(({ summary }) => summary.text === text);
+    const base = same ?? versions()[0];
     const outsideHolds =
       base?.config === config &&
       [...base.answers].every(([question, answer]) => answerTo(question, outside) === answer);
@@ -75,33 +73,31 @@ export class Store {
       const earlier = base?.forms && { forms: base.forms, outsideHolds };
       // The forms that are taken over unasked still depend on what they asked before.
       const answers = new Map(earlier?.outsideHolds ? base?.answers : []);
-      const { forms, ...summary } = walkFile(path, text, this.syntax, recording(outside, answers), earlier);
+      const { forms, ...summary } = yield* walkFile(
+        path,
+        text,
+        this.syntax,
+        recording(outside, answers),
+        earlier,
+      );
       walk = { summary, forms, config, answers };
     }
-    const kept = [walk, ...versions.filter((other) => other !== same)].slice(0, 2);
-    for (const version of versions) if (!kept.includes(version)) this.release(version);
-    this.walks.set(path, kept);
-    if (withForms || walk !== same) this.hold(walk);
+    const kept = [walk, ...versions().filter(({ summary }) => summary.text !== text)].slice(0, 2);
+    this.release(versions().filter((version) => !kept.includes(version)));
+    this.walks.set(path, kept, kept.length * text.length);
+    if (withForms || walk !== same) this.whole.set(walk, walk, text.length);
     return walk;
   }
 
   /** Lets go of a file's forms, which a pass over a large project will not need again. */
   lighten(path: string): void {
-    for (const walk of this.walks.get(path) ?? []) this.release(walk);
+    this.release(this.walks.get(path) ?? []);
   }
 
-  private release(walk: Walk): void {
-    if (this.whole.delete(walk)) this.size -= walk.summary.text.length;
-    walk.forms = undefined;
-  }
-
-  private hold(walk: Walk): void {
-    if (this.whole.delete(walk)) this.size -= walk.summary.text.length;
-    for (const oldest of this.whole) {
-      if (this.size <= KEPT_SIZE) break;
-      this.release(oldest);
+  private release(walks: Walk[]): void {
+    for (const walk of walks) {
+      this.whole.delete(walk);
+      walk.forms = undefined;
     }
-    this.whole.add(walk);
-    this.size += walk.summary.text.length;
   }
 }

@@ -1,16 +1,18 @@
 import { dirname, extname, posix, sep } from 'node:path';
+import type { Sought } from '../files/file-index.js';
+import { atOnce, type Steps } from '../pace.js';
 import type { FileChange } from '../service.js';
 import { bundledVars } from '../tables/runtime.js';
 import type { FileSummary, Section, WalkedFile } from '../walk/file.js';
 import { munged } from '../walk/names.js';
+import { mayDeclare } from './clues.js';
 import type { Disk } from './disk.js';
 import type { LintConfig } from './lint-config.js';
 import { outsideOf } from './outside.js';
 import { ListedPaths } from './paths.js';
 import { remembered } from './remembered.js';
 import type { Source } from './sources.js';
-import type { Store } from './store.js';
-import { mayDeclare } from './words.js';
+import type { Store, Walk } from './store.js';
 
 /** The score of a file on the class path, beyond that of any shared folder's name. */
 const LINKED = 1e6;
@@ -28,8 +30,15 @@ export function sharedLength(one: string, other: string): number {
   return one.lastIndexOf(sep, length - 1);
 }
 
-const isAt = (resource: string) => (path: string) =>
-  munged(path.slice(0, -extname(path).length)).endsWith(sep + munged(resource).replaceAll('/', sep));
+const resourceOf = (namespace: string) => munged(namespace).replaceAll('.', '/');
+
+function isAt(resource: string): (path: string) => boolean {
+  const ending = sep + munged(resource).replaceAll('/', sep);
+  return (path) => {
+    const dot = path.lastIndexOf('.');
+    return munged(path.slice(Math.max(0, dot - ending.length), dot)) === ending;
+  };
+}
 
 /** The files as they are at one moment, or would be after some changes, and what requires what among them. */
 export class World {
@@ -42,7 +51,7 @@ export class World {
   private readonly summaries = new Map<string, FileSummary>();
   /** The store may let go of a file's forms, and so may this. */
   private readonly walks = new Map<string, WeakRef<WalkedFile>>();
-  private readonly walking = new Set<string>();
+  private readonly unfinished = new Set<string>();
 
   constructor(
     readonly disk: Disk,
@@ -60,13 +69,22 @@ export class World {
     );
   }
 
+  /** The same, with nothing held that was read or walked. */
+  anew(): World {
+    return new World(this.disk.anew(), this.changes);
+  }
+
   /** Those that may be Clojure. */
   paths(): readonly string[] {
-    const { all } = this.disk.paths;
-    if (this.changes.size === 0) return all;
-    return [...new Set([...all, ...this.changes.keys()])].filter(
-      (path) => !this.changes.has(path) || this.source(path),
-    );
+    return this.withChanged(this.disk.paths.all);
+  }
+
+  /** At least the files that hold what is sought. */
+  async holding(sought: Sought, signal: AbortSignal | undefined): Promise<readonly string[]> {
+    const found = await this.disk.holding(sought, signal);
+    if (this.changes.size === 0 || found === this.disk.paths.all) return this.withChanged(found);
+    const wanted = new Set(found);
+    return this.paths().filter((path) => wanted.has(path) || this.changes.has(path));
   }
 
   source(path: string): Source | undefined {
@@ -81,13 +99,23 @@ export class World {
 
   /** The namespaces and definitions of a file. */
   summary(source: Source): FileSummary {
-    return this.summaries.get(source.path) ?? this.fromStore(source, false).summary;
+    return this.summaries.get(source.path) ?? atOnce(this.summarising(source));
   }
 
   walk(source: Source): WalkedFile {
+    return this.walks.get(source.path)?.deref() ?? atOnce(this.walking(source));
+  }
+
+  /** `summary`, in steps. */
+  *summarising(source: Source): Steps<FileSummary> {
+    return this.summaries.get(source.path) ?? (yield* this.fromStore(source, false)).summary;
+  }
+
+  /** `walk`, in steps. */
+  *walking(source: Source): Steps<WalkedFile> {
     const known = this.walks.get(source.path)?.deref();
     if (known) return known;
-    const { summary, forms = [] } = this.fromStore(source, true);
+    const { summary, forms = [] } = yield* this.fromStore(source, true);
     const file = { forms, ...summary };
     this.walks.set(source.path, new WeakRef(file));
     return file;
@@ -120,7 +148,7 @@ export class World {
     const parts: Part[] = [];
     const queue = [...sources];
     for (const source of queue) {
-      if (this.walking.has(source.path)) continue;
+      if (this.unfinished.has(source.path)) continue;
       const file = this.summary(source);
       for (const section of file.sections) {
         if (section.namespace.name !== namespace) continue;
@@ -142,38 +170,59 @@ export class World {
     return path ? this.source(path) : undefined;
   }
 
+  /** The files that lie where a namespace's name asks, and may declare it. */
+  placed(namespace: string, from: string): string[] {
+    const resource = resourceOf(namespace);
+    return this.named(resource, from)
+      .filter(isAt(resource))
+      .filter((path) => mayDeclare(this.source(path)?.text ?? '', namespace));
+  }
+
   /** At least the files that a resource such as `app/cart` may name. */
   named(resource: string, from: string): readonly string[] {
     const [listed, changed] = [this.disk.paths.named(resource, from), this.changed.named(resource)];
     return changed.length > 0 ? [...new Set([...listed, ...changed])] : listed;
   }
 
-  private fromStore(source: Source, withForms: boolean) {
+  private withChanged(paths: readonly string[]): readonly string[] {
+    if (this.changes.size === 0) return paths;
+    return [...new Set([...paths, ...this.changes.keys()])].filter(
+      (path) => !this.changes.has(path) || this.source(path),
+    );
+  }
+
+  private *fromStore(source: Source, withForms: boolean): Steps<Walk> {
     const { path } = source;
-    this.walking.add(path);
-    try {
-      const config = this.configOf(source.neededBy ?? path);
-      const walk = this.store.walk(source, config, outsideOf(this, source, config), withForms);
-      this.summaries.set(path, walk.summary);
-      return walk;
-    } finally {
-      this.walking.delete(path);
+    const config = this.configOf(source.neededBy ?? path);
+    const steps = this.store.walk(source, config, outsideOf(this, source, config), withForms);
+    for (;;) {
+      // Between two steps another question may need the file, and must not take it for a cycle.
+      this.unfinished.add(path);
+      let step: ReturnType<typeof steps.next>;
+      try {
+        step = steps.next();
+      } finally {
+        this.unfinished.delete(path);
+      }
+      if (step.done) {
+        this.summaries.set(path, step.value.summary);
+        return step.value;
+      }
+      yield step.value;
     }
   }
 
   private inProject(namespace: string, from: string): Source[] {
     const { syntax } = this.store;
-    const resource = munged(namespace).replaceAll('.', '/');
-    const named = this.named(resource, from);
-    const textOf = (path: string) => this.source(path)?.text ?? '';
-    const declaring = (paths: readonly string[]) =>
-      paths.filter((path) => mayDeclare(textOf(path), namespace));
-    const placed = declaring(named.filter(isAt(resource)));
+    const placed = this.placed(namespace, from);
     // A small project may keep `app.cart` in `cart.clj`.
-    const misplaced = () =>
-      named.length > 8
-        ? []
-        : declaring(named).filter((path) => syntax.namespace(syntax.parse(textOf(path))).name === namespace);
+    const misplaced = () => {
+      const named = this.named(resourceOf(namespace), from);
+      return (named.length > 8 ? [] : named).filter((path) => {
+        const text = this.source(path)?.text ?? '';
+        return mayDeclare(text, namespace) && syntax.namespace(syntax.parse(text)).name === namespace;
+      });
+    };
     return this.nearest(placed.length > 0 ? placed : misplaced(), from).flatMap(
       (path) => this.source(path) ?? [],
     );

@@ -1,4 +1,5 @@
 import type { Position, Range, Syntax, SyntaxNode } from 'replwright/services';
+import type { Steps } from '../pace.js';
 import type { Defined, Namespace } from '../service.js';
 import type { Runtime } from '../tables/runtime.js';
 import { NamespaceSoFar, type Outside } from './current-namespace.js';
@@ -47,6 +48,9 @@ export interface FileSummary {
 export interface WalkedFile extends FileSummary {
   forms: PlacedForm[];
 }
+
+/** A longer text takes more than a slice of time to parse. */
+export const LONG_TEXT = 256 * 1024;
 
 const shifted = <Item extends Range>(item: Item, by: number): Item => ({
   ...item,
@@ -159,23 +163,26 @@ class Assembly implements FileSoFar {
 }
 
 /** Walks a file. A form that an `earlier` version has is walked again only if its answers changed. */
-export function walkFile(
+export function* walkFile(
   path: string,
   text: string,
   syntax: Syntax,
   outside: Outside,
   earlier: Earlier<PlacedForm> | undefined,
-): WalkedFile {
+): Steps<WalkedFile> {
+  if (text.length > LONG_TEXT) yield (signal) => syntax.parseInSlices(text, signal);
   const tree = syntax.parse(text);
   const assembly = new Assembly(path, syntax, outside);
   const reuse = new Reuse(tree.forms, earlier);
-  const forms = tree.forms.map((node, index) => {
+  const forms: PlacedForm[] = [];
+  for (const [index, node] of tree.forms.entries()) {
     const known = reuse.take(index, assembly.namespace);
     const old = reuse.isUntouched(index) ? earlier?.forms[index] : undefined;
     const form = assembly.add(node, known, old?.start === node.start ? old.definitions : undefined);
     reuse.taken(index, form.walked);
-    return form;
-  });
+    forms.push(form);
+    if (!known || index % 256 === 0) yield;
+  }
   const { runtimes, isData, sections, definitions } = assembly;
   return {
     path,

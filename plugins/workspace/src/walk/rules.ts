@@ -4,7 +4,7 @@ import { isInside } from 'replwright/plugin';
 import { gitSettings } from './git-config.js';
 import { textIn } from './git-files.js';
 import { type Verdict, verdictOf } from './patterns.js';
-import { trackedBy } from './tracked.js';
+import { indexStamp, trackedBy } from './tracked.js';
 
 interface IgnoreFile {
   /** How much of a path from the root leads to the folder that it rules. */
@@ -78,23 +78,42 @@ function gitDirOf(root: string): string {
   return statSync(dotGit).isFile() ? resolve(root, textIn(dotGit).replace('gitdir:', '').trim()) : dotGit;
 }
 
-/** The rules in a folder, before its own ignore file. Outside any repository, the project stands for one. */
-export function rulesIn(folder: string, projectDir: string): Rules {
+/** Outside any repository, the project stands for one. */
+function settingsAround(folder: string, projectDir: string) {
   const repository = repositoryAround(folder);
   const root = repository ?? (isInside(projectDir, folder) ? projectDir : folder);
   const gitDir = repository && gitDirOf(repository);
   const commonDir = gitDir && resolve(gitDir, textIn(join(gitDir, 'commondir')).trim());
-  const { ignoreCase, hashLength, ...settings } = gitSettings(gitDir, commonDir);
-  const excludesFile = resolve(root, settings.excludesFile);
-  const fold = (text: string) => (ignoreCase ? text.toLowerCase() : text);
-  const tracks = gitDir ? trackedBy(join(gitDir, 'index'), hashLength) : () => false;
+  const settings = gitSettings(gitDir, commonDir);
+  const steps = relative(root, folder).split(sep).filter(Boolean);
+  return {
+    ...settings,
+    root,
+    excludesFile: resolve(root, settings.excludesFile),
+    infoFile: commonDir && join(commonDir, 'info', 'exclude'),
+    indexFile: gitDir && join(gitDir, 'index'),
+    /** The way down from the root: the ignore file of each folder, and the name of the next. */
+    above: steps.map((name, index) => ({ file: join(root, ...steps.slice(0, index), '.gitignore'), name })),
+  };
+}
 
+/** The rules in a folder, before its own ignore file. */
+export function rulesIn(folder: string, projectDir: string): Rules {
+  const { ignoreCase, hashLength, excludesFile, infoFile, indexFile, above } = settingsAround(
+    folder,
+    projectDir,
+  );
+  const fold = (text: string) => (ignoreCase ? text.toLowerCase() : text);
+  const tracks = indexFile ? trackedBy(indexFile, hashLength) : () => false;
   let rules = new Rules({ fold, tracks }, '', []).with(excludesFile);
-  if (commonDir) rules = rules.with(join(commonDir, 'info', 'exclude'));
-  let above = root;
-  for (const name of relative(root, folder).split(sep).filter(Boolean)) {
-    rules = rules.with(join(above, '.gitignore')).entering(name, excludesFile);
-    above = join(above, name);
-  }
+  if (infoFile) rules = rules.with(infoFile);
+  for (const { file, name } of above) rules = rules.with(file).entering(name, excludesFile);
   return rules;
+}
+
+/** Differs whenever `rulesIn` would give other rules. */
+export function ruleStamp(folder: string, projectDir: string): string {
+  const { root, ignoreCase, excludesFile, infoFile, indexFile, above } = settingsAround(folder, projectDir);
+  const files = [excludesFile, ...(infoFile ? [infoFile] : []), ...above.map(({ file }) => file)];
+  return JSON.stringify([root, ignoreCase, indexFile && indexStamp(indexFile), ...files.map(textIn)]);
 }

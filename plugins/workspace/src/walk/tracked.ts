@@ -29,14 +29,19 @@ function pathsIn(index: Buffer, hashLength: number): string[] {
   return paths;
 }
 
+/** Git never writes an index in place, so this tells each from the next. */
+export function indexStamp(indexFile: string): string {
+  const stats = statSync(indexFile, { throwIfNoEntry: false });
+  return [indexFile, stats?.ino, stats?.size, stats?.mtimeMs].join();
+}
+
 let last = { stamp: '', paths: [] as string[] };
 
 /** Tells whether git tracks a file, or anything in a folder, whose path ends in a slash. */
 export function trackedBy(indexFile: string, hashLength: number): (path: string) => boolean {
   let paths: string[] | undefined;
   const load = () => {
-    const stats = statSync(indexFile, { throwIfNoEntry: false });
-    const stamp = [indexFile, stats?.ino, stats?.size, stats?.mtimeMs].join();
+    const stamp = indexStamp(indexFile);
     if (stamp !== last.stamp) last = { stamp, paths: pathsIn(bytesIn(indexFile), hashLength) };
     return last.paths;
   };

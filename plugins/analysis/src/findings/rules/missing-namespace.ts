@@ -28,7 +28,7 @@ export const missingNamespace: LintRule = {
       const folder = sep + munged(namespace.slice(0, dot)).replaceAll('.', sep);
       const siblings = world
         .paths()
-        .filter((path) => path !== file.path && dirname(path).endsWith(folder))
+        .filter((path) => path.includes(folder) && path !== file.path && dirname(path).endsWith(folder))
         .map((path) => `${namespace.slice(0, dot)}.${demunged(basename(path, extname(path)))}`);
       const near = [...siblings, ...bundled].find(
         (other) => slips(namespace, other) === 1 && !/\d$/.test(namespace + other),

@@ -1,0 +1,188 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ProjectFiles, Syntax } from 'replwright/services';
+import { statOf } from '../modules/disk.js';
+import { inSlices, type Steps } from '../pace.js';
+import { ListedPaths } from '../project/paths.js';
+import { filtersOf } from '../word-thread.js';
+import type { Contents, ListedFile } from './folder.js';
+import { Listing } from './listing.js';
+import { filesWithout } from './ripgrep.js';
+import { indexFileFor, loadIndex, saveIndex } from './saved.js';
+import { SETTLING_MS, settledStamp } from './stamp.js';
+import { testFor, unpacker } from './word-filter.js';
+
+/** So many files are quicker to read than to index, to watch, or to start ripgrep for. */
+export const FEW_FILES = 200;
+/** So many without a filter are not worth a thread. */
+const FEW_UNFILTERED = 30;
+/** How long the upkeep leaves the call that asked for it in peace. */
+const UPKEEP_MS = 150;
+/** A watcher misses a write through a memory map, or through a link that was made since. */
+const THOROUGH_MS = 60_000;
+/** How long a server that closes waits for its filters. */
+const CLOSE_MS = 1000;
+
+/** A file that matters holds all the texts of at least one group. Each group has its rarest text first. */
+export interface Sought {
+  groups: readonly (readonly string[])[];
+  /** Each text is a whole name. Otherwise it may be any part of the file, in either case. */
+  names: boolean;
+}
+
+/**
+ * Which source files one folder has, and which words each may hold. In a large folder the filters are made
+ * on another core and kept on disk, and until they are there, ripgrep stands in for them.
+ */
+export class FileIndex {
+  /** As of the last `current`. */
+  paths: ListedPaths | undefined;
+  private readonly listing: Listing;
+  private files: Contents['files'] = [];
+  private loading: Promise<void> | undefined;
+  private building: Promise<void> | undefined;
+  private tending: Promise<void> | undefined;
+  private nextBuild = 0;
+  private lastThorough = Date.now();
+  /** The listing's version that the saved index has. */
+  private saved = 0;
+  private readonly closing = new AbortController();
+  private readonly closed = new AbortController();
+
+  /** Without a `stateDir` the process is about to end, so nothing is done for the sake of later calls. */
+  constructor(
+    private readonly root: string,
+    projectFiles: ProjectFiles,
+    syntax: Syntax,
+    private readonly stateDir: string | undefined,
+  ) {
+    this.listing = new Listing(root, projectFiles, syntax);
+  }
+
+  async current(signal: AbortSignal | undefined, thorough = false): Promise<ListedPaths> {
+    this.loading ??= this.load();
+    await this.loading;
+    const { files } = await this.listing.current(signal, thorough);
+    const old = this.paths;
+    const same =
+      files === this.files ||
+      (old?.all.length === files.length && files.every(({ path }, index) => path === old.all[index]));
+    this.files = files;
+    this.paths = old && same ? old : new ListedPaths(files.map(({ path }) => path));
+    if (this.isKept)
+      this.tending ??= this.tend()
+        .catch(() => {})
+        .finally(() => {
+          this.tending = undefined;
+        });
+    return this.paths;
+  }
+
+  /** At least the files that hold what is sought, in order. */
+  async holding({ groups, names }: Sought, signal: AbortSignal | undefined): Promise<string[]> {
+    const { files } = this;
+    if (names) await inSlices(this.checking(files), signal);
+    const tests = groups.map(testFor);
+    const paths: string[] = [];
+    let unfiltered = 0;
+    for (const { path, filter } of files) {
+      if (!names || !filter) unfiltered++;
+      else if (!tests.some((test) => test(filter))) continue;
+      paths.push(path);
+    }
+    const rarest = groups.map(([text]) => text ?? '');
+    if (unfiltered <= Math.max(FEW_FILES, files.length / 10) || rarest.includes('')) return paths;
+    const lacking = await filesWithout(this.root, rarest, !names, signal);
+    if (this.isKept) void this.build();
+    return paths.filter((path) => !lacking.has(path));
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    this.listing.close();
+    await Promise.race([this.building, sleep(CLOSE_MS, undefined, { ref: false })]);
+    this.closed.abort();
+    await Promise.all([this.building, this.tending]);
+    await this.save();
+  }
+
+  private get isKept(): boolean {
+    return this.stateDir !== undefined && this.files.length > FEW_FILES;
+  }
+
+  private async load(): Promise<void> {
+    const { stateDir, root } = this;
+    Object.assign(this.listing, stateDir && (await loadIndex(indexFileFor(stateDir, root), root)));
+  }
+
+  private async save(): Promise<void> {
+    const { stateDir, listing } = this;
+    if (!stateDir || !this.isKept || this.saved === listing.version) return;
+    this.saved = listing.version;
+    await listing.whenStill(() => saveIndex(indexFileFor(stateDir, this.root), listing));
+  }
+
+  /** Does ahead what the next question would have to wait for. */
+  private async tend(): Promise<void> {
+    const { signal } = this.closing;
+    const options = { signal, ref: false };
+    await sleep(UPKEEP_MS, undefined, options);
+    const thorough = Date.now() - this.lastThorough > THOROUGH_MS;
+    if (thorough) this.lastThorough = Date.now();
+    if ((await this.listing.watch(signal)) || thorough) await this.current(signal, thorough);
+    await inSlices(this.checking(this.files), signal);
+    await this.build();
+    // A project that was just checked out has no stamp that can be trusted yet.
+    if (this.unfiltered().length > FEW_UNFILTERED) {
+      await sleep(SETTLING_MS, undefined, options);
+      await this.build();
+    }
+    await inSlices(this.checking(this.files), signal);
+  }
+
+  /** Drops the filters of the files that have changed. */
+  private *checking(files: readonly ListedFile[]): Steps {
+    const { listing } = this;
+    const now = Date.now();
+    let count = 0;
+    for (const file of files) {
+      if (!file.filter || file.checkedIn >= (file.linked ? listing.round : file.folder.doubtedIn)) continue;
+      const stats = statOf(file.path);
+      if (settledStamp(stats, now) !== file.stamp) file.filter = undefined;
+      file.checkedIn = listing.round;
+      file.linked = stats?.nlink !== 1;
+      if (++count % 64 === 0) yield;
+    }
+  }
+
+  private unfiltered(): ListedFile[] {
+    return this.files.filter(({ filter }) => !filter);
+  }
+
+  private build(): Promise<void> | undefined {
+    if (this.building || this.closing.signal.aborted || Date.now() < this.nextBuild) return this.building;
+    const files = this.unfiltered();
+    if (files.length <= FEW_UNFILTERED) return undefined;
+    this.nextBuild = Date.now() + SETTLING_MS;
+    this.building = this.makeFilters(files)
+      // Without filters, ripgrep goes on standing in.
+      .catch(() => {})
+      .finally(() => {
+        this.building = undefined;
+      });
+    return this.building;
+  }
+
+  private async makeFilters(files: ListedFile[]): Promise<void> {
+    const waiting = files.values();
+    for await (const batch of filtersOf(
+      files.map(({ path }) => path),
+      this.closed.signal,
+    )) {
+      const nextFilter = unpacker(batch);
+      for (const stamp of batch.stamps)
+        Object.assign(waiting.next().value as ListedFile, { stamp, filter: nextFilter(), checkedIn: -1 });
+      this.saved = -1;
+    }
+    await this.save();
+  }
+}

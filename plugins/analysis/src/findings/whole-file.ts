@@ -1,0 +1,32 @@
+import type { Problem, Syntax } from 'replwright/services';
+import type { Steps } from '../pace.js';
+import { Resolver } from '../project/resolver.js';
+import type { Source } from '../project/sources.js';
+import type { World } from '../project/world.js';
+import type { Finding } from '../service.js';
+import { LONG_TEXT } from '../walk/file.js';
+import { findingsIn } from './check.js';
+
+const STRETCH = 64 * 1024;
+
+export function* firstProblem({ path, text }: Source, syntax: Syntax): Steps<Problem | undefined> {
+  if (text.length > LONG_TEXT) yield (signal) => syntax.parseInSlices(text, signal);
+  // Where delimiters are amiss, a stretch of the text cannot be checked by itself.
+  const isLong = text.length > STRETCH && syntax.parse(text).problems.length === 0;
+  for (let start = 0, step = isLong ? STRETCH : text.length; start < text.length; start += step) {
+    const [problem] = syntax.check(text, path, { start, end: start + step });
+    if (problem) return problem;
+    yield;
+  }
+  return undefined;
+}
+
+/** One fault of syntax tends to cause the next, and spoils the other checks, so it is told alone. */
+export function* wholeFindings(world: World, source: Source, problem: Problem | undefined): Steps<Finding[]> {
+  const { path } = source;
+  if (!problem) return yield* findingsIn(new Resolver(world, source, yield* world.walking(source)));
+  const { offset: start, line, column, message } = problem;
+  return world.configOf(path).excludes(path)
+    ? []
+    : [{ path, start, line, column, level: 'error', rule: 'syntax', message }];
+}

@@ -1,0 +1,62 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { CallOptions } from 'replwright/plugin';
+
+const SLICE_MS = 10;
+const PROGRESS_MS = 500;
+
+/**
+ * Long work that may be paused at each `yield`. A function that it yields does ahead, in slices, what the
+ * next step would do at once.
+ */
+export type Steps<Result = void> = Generator<
+  ((signal?: AbortSignal) => Promise<unknown>) | undefined,
+  Result
+>;
+
+export function atOnce<Result>(steps: Steps<Result>): Result {
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
+/** Pauses often enough that the server answers other calls meanwhile. */
+export async function inSlices<Result>(steps: Steps<Result>, signal?: AbortSignal): Promise<Result> {
+  for (let sliceStart = performance.now(); ; ) {
+    const { done, value } = steps.next();
+    if (done) return value;
+    if (value) await value(signal);
+    if (performance.now() - sliceStart < SLICE_MS) continue;
+    await nextTurn();
+    signal?.throwIfAborted();
+    sliceStart = performance.now();
+  }
+}
+
+/** Gives a function to call after each of some files. */
+export function counter(total: number, { progress }: CallOptions): () => void {
+  let [done, reported] = [0, performance.now()];
+  return () => {
+    done++;
+    if (performance.now() - reported < PROGRESS_MS) return;
+    reported = performance.now();
+    progress?.('Analysing files', done, total);
+  };
+}
+
+/** Works on each of some files in slices, and reports progress. */
+export function paced<Item>(
+  items: readonly Item[],
+  options: CallOptions,
+  work: (item: Item) => Steps,
+): Promise<void> {
+  const count = counter(items.length, options);
+  function* all(): Steps {
+    for (const item of items) {
+      yield* work(item);
+      count();
+      yield;
+    }
+  }
+  return inSlices(all(), options.signal);
+}

@@ -1,0 +1,32 @@
+/** The values that were used last, up to a total weight. The very last stays, whatever it weighs. */
+export class Recent<Key, Value> {
+  /** The one that was used longest ago is first. */
+  private readonly entries = new Map<Key, { value: Value; weight: number }>();
+  private total = 0;
+
+  constructor(
+    private readonly limit: number,
+    private readonly dropped?: (value: Value) => void,
+  ) {}
+
+  get(key: Key): Value | undefined {
+    return this.entries.get(key)?.value;
+  }
+
+  /** Call it at each use. */
+  set(key: Key, value: Value, weight: number): void {
+    this.delete(key);
+    for (const [oldKey, old] of this.total > this.limit ? this.entries : []) {
+      this.delete(oldKey);
+      this.dropped?.(old.value);
+      if (this.total <= this.limit) break;
+    }
+    this.entries.set(key, { value, weight });
+    this.total += weight;
+  }
+
+  delete(key: Key): void {
+    this.total -= this.entries.get(key)?.weight ?? 0;
+    this.entries.delete(key);
+  }
+}
