@@ -38,6 +38,13 @@ export function listed(names: readonly string[], most = 8): string {
   return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
 
+/** Words as a POSIX shell takes them. */
+export function commandLine(words: readonly string[]): string {
+  return words
+    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .join(' ');
+}
+
 const LONGEST_NAME = 200;
 
 /** The candidates that `word` may be a slip for, likeliest first. */

@@ -99,9 +99,7 @@ export class Checker {
       if ((await this.read(path)) !== text) throw new Error('it changed meanwhile.');
       return {
         text,
-        notes: [
-          `It could not be repaired: ${messageOf(error).replace(/^Nothing was written\W+(because )?/, '')}`,
-        ],
+        notes: [`It could not be repaired: ${messageOf(error)}`],
       };
     }
   }

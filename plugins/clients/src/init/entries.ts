@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { commandLine } from 'replwright/plugin';
 import type { Client } from './clients.js';
 import { type Fields, mapAt, type Revised } from './format.js';
-import { commandLine } from './launch.js';
 
 export interface Server {
   name: string;

@@ -1,6 +1,6 @@
+import { commandLine } from 'replwright/plugin';
 import { isMap, mapAt, type Revised } from './format.js';
 import { json, setJson } from './json.js';
-import { commandLine } from './launch.js';
 import OPENCODE_PLUGIN from './opencode-plugin.txt?raw';
 
 /** How a client is made to run `replwright hook` after each of its own edits. */

@@ -37,11 +37,3 @@ export const ON_PATH: Installation = {
   secure: () =>
     `Everyone who uses these files needs replwright on their PATH${isOnPath('replwright') ? '' : ', and it is not on yours'}.`,
 };
-
-/** Words as a POSIX shell takes them. */
-export function commandLine(words: unknown[]): string {
-  return words
-    .map(String)
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
-    .join(' ');
-}
