@@ -64,7 +64,9 @@ async function runTool(entry: ToolEntry, given: unknown, call: Call): Promise<To
     const exact = typeof reply === 'string' ? !tool.format && typeof data === 'object' : reply.whole;
     if (notice && !exact) result.content.push({ type: 'text', text: notice });
     const structured = tool.outputSchema?.safeParse(data);
-    if (structured?.success) return { ...result, structuredContent: structured.data };
+    // Some clients show the model nothing but the structured content.
+    const told = notice && !entry.info.outputSchema?.additionalProperties ? { notice } : {};
+    if (structured?.success) return { ...result, structuredContent: { ...told, ...structured.data } };
     if (!structured || result.isError) return result;
     throw new Error(
       `${tool.name} returned data that its outputSchema refuses: ${messageOf(structured.error)}`,

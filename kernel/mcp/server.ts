@@ -64,9 +64,10 @@ export class McpEndpoint extends Server {
       this.answer((session) => ({ tools: session.tools() as ListToolsResult['tools'] })),
     );
     this.setRequestHandler('tools/call', ({ params }, context) =>
-      this.answer((session) =>
-        session.call(params.name, params.arguments, callOptions(context)).then(portable),
-      ),
+      this.answer(async (session) => {
+        const tool = session.tools().find(({ name }) => name === params.name);
+        return portable(await session.call(params.name, params.arguments, callOptions(context)), tool);
+      }),
     );
     this.setRequestHandler('prompts/list', () => this.answer((session) => ({ prompts: session.prompts() })));
     this.setRequestHandler('prompts/get', ({ params }, context) =>

@@ -99,6 +99,14 @@ describe('replies', () => {
     ]);
   });
 
+  test('structured content tells of an unknown argument too, where its schema has room', async () => {
+    const structured = async (outputSchema) =>
+      (await callOne({ outputSchema, execute: () => ({ n: 1 }) }, { odd: 1 })).structuredContent;
+    const notice = 'The unknown argument odd was ignored.';
+    expect(await structured(z.object({ n: z.number() }))).toEqual({ n: 1, notice });
+    expect(await structured(z.object({}).catchall(z.number()))).toEqual({ n: 1 });
+  });
+
   test('structured content is checked against outputSchema', async () => {
     const outputSchema = z.object({ n: z.number() });
     expect((await callOne({ outputSchema, execute: () => ({ n: 1 }) })).structuredContent).toEqual({ n: 1 });

@@ -114,3 +114,12 @@ test('a custom tool can give an image with structured content', async () => {
   const { client } = await serve(() => ({ tools: [picture] }));
   expect(await client.call('t')).toMatchObject({ content: [image], structuredContent: { bytes: 3 } });
 });
+
+test('a client gets the text that middleware puts in the place of structured content', async () => {
+  const secret = tool('t', { outputSchema: z.object({ n: z.number() }), execute: () => ({ n: 1 }) });
+  const redacting = inline('p', { middleware: [async (_, next) => ({ ...(await next()), text: 'hidden' })] });
+  const { client } = await serve(() => ({ tools: [secret], plugins: [redacting] }));
+  await client.tools();
+  const { text, structuredContent } = await client.call('t');
+  expect([text.split('\n')[0], structuredContent]).toEqual(['hidden', undefined]);
+});
