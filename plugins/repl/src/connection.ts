@@ -213,7 +213,7 @@ export class Connection implements ReplConnection {
     ) => Promise<EvalResult>,
   ): Promise<EvalResult> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS, maxChars = MAX_CHARS, signal, progress, onOutput } = options;
-    const patience = { deadline: performance.now() + timeoutMs, signal, progress };
+    const patience = { deadline: (options.startedAt ?? performance.now()) + timeoutMs, signal, progress };
     const timedOut = `Timed out after ${timeoutMs} ms`;
     const usualNs = options.ns ?? (options.session === undefined ? this.dialect.neutralNs : undefined);
     try {

@@ -1,6 +1,6 @@
 import type { Syntax } from 'replwright/services';
 import type { Dialect, Stop, Turn } from './dialects/dialect.js';
-import { type Ending, type Patience, waitFor } from './nrepl/evaluate.js';
+import { type Ending, type Patience, waitFor } from './nrepl/waiting.js';
 import type { EvalOptions, EvalResult } from './service.js';
 import { Transcript } from './transcript.js';
 
@@ -52,7 +52,9 @@ async function send(
       transcript.cutShort();
       exchange.disown();
       const stop = await dialect.stop(exchange, wire, turn);
-      exchange.abandon();
+      // Once the code itself has stopped, what still prints is a thread that it started.
+      if (stop === 'interrupted') exchange.reclaim();
+      else exchange.abandon();
       return { ending, stop };
     }
     if (transcript.statuses.has('namespace-not-found') || transcript.statuses.has('unknown-session')) break;

@@ -1,4 +1,4 @@
-import { type Diagnosis, definePlugin, type ServiceAccess } from 'replwright/plugin';
+import { commandLine, type Diagnosis, definePlugin, type ServiceAccess } from 'replwright/plugin';
 import type { Repl } from 'replwright/services';
 import { clj } from './literal.js';
 import type { Repls, Shared } from './repls.js';
@@ -67,9 +67,9 @@ async function diagnose(repls: Repls): Promise<Diagnosis[]> {
   } = repls.setup.settings;
   if (start?.length)
     return [
-      { subject: 'REPL', status: 'ok', detail: `none is live; the first call starts ${start.join(' ')}` },
+      { subject: 'REPL', status: 'ok', detail: `none is live; the first call starts ${commandLine(start)}` },
     ];
-  const detail = `none is live, so evaluation ${fallback ? `falls back on ${command?.join(' ') ?? 'embedded nbb'}` : 'fails'}`;
+  const detail = `none is live, so evaluation ${fallback ? `falls back on ${command ? commandLine(command) : 'embedded nbb'}` : 'fails'}`;
   return [
     {
       subject: 'REPL',

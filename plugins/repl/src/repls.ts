@@ -108,7 +108,7 @@ export class Repls {
         : []),
       ...(command && command.tool !== 'nbb'
         ? [
-            `The project's REPL is not running. Start it in ${where}, and the next call finds it: ${command.text}`,
+            `The project's REPL is not running. Start it in ${where} (repl_process does so, if you have it), and the next call finds it: ${command.text}`,
           ]
         : []),
     ];

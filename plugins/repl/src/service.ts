@@ -23,7 +23,7 @@ export interface ReplDialect {
 /**
  * A namespace that a plugin defines in the REPL. It is loaded on first use, and again when its source
  * differs from what the REPL has. It may require `replwright.values` (`brief`, `shorten`) and
- * `replwright.support` (`describe`, `causes`, `project-frames`), which every such REPL gets.
+ * `replwright.support` (`describe`, `causes`, `project-frames`, `loaded-ns`), which every such REPL gets.
  */
 export interface ReplHelper {
   /** The name in its `ns` form. */
@@ -48,6 +48,8 @@ export interface EvalOptions {
   ns?: string;
   /** 20,000 by default, and may be `Infinity`. The wait for the session counts. The code is then interrupted. */
   timeoutMs?: number;
+  /** When the timeout began, by `performance.now`, if several evaluations share it. */
+  startedAt?: number;
   /**
    * The name of a lasting session, in which evaluations take turns. `user` is the one behind
    * `clojure_eval`. By default any idle session serves: it starts in `user`, speaks the host's Clojure,

@@ -1,7 +1,7 @@
 import type { ReplSession } from './dialects/dialect.js';
 import type { Identity } from './dialects/identify.js';
-import { type Patience, waitFor } from './nrepl/evaluate.js';
 import type { Link } from './nrepl/link.js';
+import { type Patience, waitFor } from './nrepl/waiting.js';
 
 const MOST_IDLE = 4;
 
@@ -102,7 +102,8 @@ export class Sessions {
 
   private async release(session: ReplSession): Promise<void> {
     if (!this.open.delete(session)) return;
-    session.wire?.close();
+    // A thread that a named session has started may still print to its socket.
+    if (session.lost || !session.named) session.wire?.close();
     await this.link.release(session.id);
   }
 }

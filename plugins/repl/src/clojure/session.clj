@@ -73,12 +73,19 @@
     (doto (Thread. ^Runnable watch "replwright-tether") (.setDaemon true) (.start))
     #(deliver released true)))
 
+(defn- lacks-ns? [request]
+  (when-let [wanted (:replwright/needs-ns request)]
+    (nil? (support/loaded-ns (symbol wanted)))))
+
 (defn evaluate [form]
   (halt-if-abandoned!)
   (.put running (Thread/currentThread) (request-id))
   (let [request (some-> message deref)
         release! (if (:replwright/tethered request) (tether! request) (fn []))]
-    (try (eval form) (finally (release!) (halt-if-abandoned!)))))
+    (try (if (lacks-ns? request)
+           (do (tell! "status" "namespace-not-found") (values/restore! nil))
+           (eval form))
+         (finally (release!) (halt-if-abandoned!)))))
 
 (defn print-value [value ^java.io.Writer writer {:keys [printer limit]}]
   (.write writer ^String ((resolve (symbol printer)) value limit)))

@@ -3,6 +3,7 @@
   (:require [replwright.sci-errors :as errors]
             [replwright.values :as values]))
 
+(def loaded-ns find-ns)
 (def causes errors/causes)
 (def project-frames errors/project-frames)
 (def place-of errors/place-of)

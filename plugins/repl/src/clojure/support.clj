@@ -8,6 +8,12 @@
 (defn ns-path [ns-name]
   (-> (str ns-name) (str/replace "-" "_") (str/replace "." "/")))
 
+(defn loaded-ns
+  "As `find-ns`, but nil for the empty namespace that `:as-alias` makes."
+  [sym]
+  (when-let [n (find-ns sym)]
+    (when (some var? (vals (ns-map n))) n)))
+
 (defn- project-frame
   "The function and place of a frame that was typed at the REPL or loaded from outside a jar."
   [^StackTraceElement frame]
@@ -68,11 +74,16 @@
   (let [chain (causes throwable)
         frames (project-frames throwable)
         more (- (count frames) most-frames)
-        ;; The REPL wraps what the reader or the printer throws in an exception that says nothing.
-        told (or (seq (remove #(#{:read-source :print-eval-result} (:clojure.error/phase (ex-data %))) chain)) chain)]
+        ;; The wrapper of what the reader or the printer throws says nothing. That of a loading file's
+        ;; own exception calls it a syntax error.
+        in-phase? (fn [phases link] (phases (:clojure.error/phase (ex-data link))))
+        told (or (seq (remove (partial in-phase? #{:read-source :print-eval-result :execution}) chain)) chain)
+        {:clojure.error/keys [source line]} (ex-data (last (filter (partial in-phase? #{:execution}) chain)))]
     (str (str/join "\nCaused by " (map headline told))
          (str/join (for [{:keys [fn file line]} (take most-frames frames)]
                      (str "\n  at " fn " (" file ":" line ")")))
+         (when (and (empty? frames) source (not (re-find #"^NO_SOURCE|^REPL$|form-init" source)))
+           (str "\n  at " source ":" line))
          (when (pos? more) (str "\n  ... " more " more of the project's frames"))
          (when-let [explain (resolve 'replwright.stale/explain)]
            (some->> (explain (last chain)) (str "\n  ")))

@@ -6,6 +6,7 @@
 
 (defonce sessions (atom {}))
 
+(def loaded-ns find-ns)
 (def causes errors/causes)
 (def project-frames errors/project-frames)
 (def place-of errors/place-of)

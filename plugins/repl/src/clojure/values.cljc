@@ -26,6 +26,14 @@
      :default (or (and (integer? value) (< -9007199254740992 value 9007199254740992))
                   (and (float? value) (Double/isFinite (double value))))))
 
+(defn- map-like? [value]
+  (or (map? value) #?(:cljs false :default (instance? java.util.Map value))))
+
+(defn- list-like? [value]
+  (or (coll? value)
+      (sequential? value)
+      #?(:cljs (array? value) :default (or (instance? java.util.Collection value) (.isArray (class value))))))
+
 (defn- json
   "Throws beyond `limit` characters, so that an endless sequence ends."
   [value limit]
@@ -37,10 +45,10 @@
         write (fn write [value]
                 (cond (nil? value) (counted "null")
                       (or (boolean? value) (exact-in-json? value)) (counted (str value))
-                      (map? value) (str (counted "{")
+                      (map-like? value) (str (counted "{")
                                         (str/join "," (map (fn [[k v]] (str (write (as-text k)) ":" (write v))) value))
                                         "}")
-                      (coll? value) (str (counted "[") (str/join "," (map write value)) "]")
+                      (list-like? value) (str (counted "[") (str/join "," (map write value)) "]")
                       :else (counted (json-string (as-text value)))))]
     (write value)))
 

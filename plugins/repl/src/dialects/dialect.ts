@@ -1,7 +1,7 @@
 import { clj } from '../literal.js';
-import { interrupt } from '../nrepl/evaluate.js';
 import type { Message } from '../nrepl/frames.js';
 import type { Link } from '../nrepl/link.js';
+import { interrupt } from '../nrepl/waiting.js';
 import type { Exchange, Wire } from '../nrepl/wire.js';
 import type { EvalEvent, EvalOptions, ReplDialect, ReplHelper, ReplKind } from '../service.js';
 

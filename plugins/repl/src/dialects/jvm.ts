@@ -71,9 +71,9 @@ export const clojure: Dialect = {
   // The second name decides whether reader conditionals are allowed.
   loading: (source, file) =>
     clj`(clojure.lang.Compiler/load (java.io.StringReader. ${source}) ${file} ${file.replace(/^.*[\\/]|\.\w+$/g, '').concat('.cljc')})`,
-  // A namespace that has failed to load is gone, and yet counts as loaded.
+  // A namespace that has failed to load is gone, and yet counts as loaded. One from `:as-alias` has no var.
   requiring: (ns) =>
-    `(clojure.core/when-not (clojure.core/find-ns '${ns}) (clojure.core/require '${ns} :reload))`,
+    `(clojure.core/when-not (clojure.core/some->> (clojure.core/find-ns '${ns}) clojure.core/ns-map clojure.core/vals (clojure.core/some clojure.core/var?)) (clojure.core/require '${ns} :reload))`,
 
   async wire({ link, session, helped }) {
     if (helped && !session.prepared) {
@@ -94,6 +94,7 @@ export const clojure: Dialect = {
     ...(hooked(turn) && {
       eval: `replwright.session/${turn.session.evaluations % TIDY_EVERY === 0 ? 'tidy-and-evaluate' : 'evaluate'}`,
       'nrepl.middleware.caught/caught': 'replwright.session/caught',
+      ...(turn.ns && turn.ns !== turn.session.ns && { 'replwright/needs-ns': turn.ns }),
       ...(turn.tethered && { 'replwright/tethered': 1 }),
       ...(turn.printer && {
         'nrepl.middleware.print/print': 'replwright.session/print-value',

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { killTree, messageOf, spawnOwned } from 'replwright/plugin';
+import { commandLine, killTree, messageOf, spawnOwned } from 'replwright/plugin';
 import type { ReplProcessStatus } from '../service.js';
 import { portFiles } from './port-files.js';
 
@@ -90,7 +90,9 @@ async function launch(
       ? `named no nREPL port in ${START_MS / 1000} s`
       : (fault ?? `ended with status ${child.exitCode ?? child.signalCode}`);
   await stop();
-  throw new Error(`${command.join(' ')} ${cause}. Try it in a terminal. Its last output:\n${output.trim()}`);
+  throw new Error(
+    `${commandLine(command)} ${cause}. Try it in a terminal. Its last output:\n${output.trim()}`,
+  );
 }
 
 /** A configured command, run once for all clients, and again if its process ends. */

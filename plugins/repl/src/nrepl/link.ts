@@ -6,8 +6,6 @@ import { hasStatus, Wire } from './wire.js';
 
 /** Longer than the operating system delays an acknowledgement. */
 const RESTED_MS = 250;
-/** More than can be used within `RESTED_MS`, since to close one would lose what its threads still print. */
-const SPARE_WIRES = 250;
 const LATE_CHARS = 2000;
 
 /** Nothing listens there. Any other fault means that something does, and is no working nREPL. */
@@ -21,7 +19,9 @@ export class Link {
   ops: string[] = [];
   /** What `describe` names under `versions`, such as `clojure` or `babashka`. */
   parts: string[] = [];
-  private spares: Wire[] = [];
+  private readonly spares: Wire[] = [];
+  /** All but `main`. */
+  private readonly opened = new Set<Wire>();
   private late = new Clip(LATE_CHARS);
 
   private constructor(
@@ -55,8 +55,9 @@ export class Link {
 
   /**
    * A socket on which the JVM answers without a stall. It leaves Nagle's algorithm on, so a socket in
-   * quick use waits about 40 ms for an acknowledgement, and a rested or a new one does not. Sockets stay
-   * open where they can, since a thread that an evaluation started keeps printing to its socket.
+   * quick use waits about 40 ms for an acknowledgement, and a rested or a new one does not. None is closed,
+   * since a thread that an evaluation started keeps printing to its socket. So there are as many as
+   * were ever in use within `RESTED_MS`.
    */
   async quickWire(): Promise<Wire> {
     return this.rested() ?? this.addSpare();
@@ -69,9 +70,11 @@ export class Link {
     });
   }
 
-  /** A new socket, for the caller to close. */
+  /** A new socket, which closes with the link unless the caller closes it first. */
   async ownWire(): Promise<Wire> {
     const wire = this.wireOn(await this.endpoint.dial());
+    for (const old of this.opened) if (!old.alive) this.opened.delete(old);
+    this.opened.add(wire);
     if (!this.main.alive) wire.close();
     return wire;
   }
@@ -95,7 +98,7 @@ export class Link {
   }
 
   close(): void {
-    for (const wire of [this.main, ...this.spares]) wire.close();
+    for (const wire of [this.main, ...this.opened]) wire.close();
   }
 
   private wireOn(channel: Channel): Wire {
@@ -108,9 +111,7 @@ export class Link {
 
   private async addSpare(): Promise<Wire> {
     const wire = await this.ownWire();
-    const idle = this.spares.filter(({ busy, carriesLateOutput }) => !busy && !carriesLateOutput);
-    for (const old of idle.slice(0, -SPARE_WIRES)) old.close();
-    this.spares = [...this.spares.filter(({ alive }) => alive), wire];
+    this.spares.push(wire);
     return wire;
   }
 
@@ -118,8 +119,6 @@ export class Link {
     // Empty input is the end of input.
     if (hasStatus(message, 'need-input')) wire.send({ op: 'stdin', session: message.session, stdin: '' });
     const text = message.out ?? message.err;
-    if (typeof text !== 'string') return;
-    wire.carriesLateOutput = true;
-    this.late.add(stripVTControlCharacters(text));
+    if (typeof text === 'string') this.late.add(stripVTControlCharacters(text));
   }
 }

@@ -17,14 +17,14 @@ export interface Exchange {
   done: Promise<void>;
   /** Drops what comes for this request after `done`, which would otherwise count as late output. */
   disown(): void;
+  /** Takes `disown` back. */
+  reclaim(): void;
   /** Drops whatever else comes for this request. */
   abandon(): void;
 }
 
 /** One channel to an nREPL. */
 export class Wire {
-  /** Set once output has come after its evaluation was over: a thread there may print here again. */
-  carriesLateOutput = false;
   private heardAt = -Infinity;
   private fault: Error | undefined;
   private readonly listeners = new Map<unknown, Listener>();
@@ -72,7 +72,7 @@ export class Wire {
       this.listeners.delete(id);
       disown();
     };
-    return { id, done, disown, abandon };
+    return { id, done, disown, abandon, reclaim: () => void this.abandoned.delete(id) };
   }
 
   /** Sends a request that is answered at once, and merges its replies. */
