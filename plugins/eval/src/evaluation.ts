@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type { ToolContext, z } from 'replwright/plugin';
 import type { EvalOptions, EvalResult, ReplConnection, ReplHelper, WatchedResult } from 'replwright/services';
 import replToolsSource from './clojure/repl-tools.cljc?raw';
@@ -49,8 +50,7 @@ async function runInSession(
   context: ToolContext,
 ): Promise<Evaluation> {
   const { signal, progress, replyLimit } = context;
-  const late = connection.takeLateOutput().trimEnd();
-  const maxChars = Math.max(replyLimit - late.length - MARGIN, replyLimit >> 2);
+  const maxChars = Math.max(replyLimit - MARGIN, replyLimit >> 2);
   const options = {
     session,
     ns: args.ns || undefined,
@@ -59,7 +59,9 @@ async function runInSession(
     signal,
     progress,
   };
-  return { ...(await run(connection, args, options, context)), late };
+  const evaluation = await run(connection, args, options, context);
+  // The code may have waited for the thread that printed. Nobody reads the reply to a cancelled call.
+  return { ...evaluation, late: signal.aborted ? '' : connection.takeLateOutput().trimEnd() };
 }
 
 function startJob(connection: ReplConnection, args: Arguments, context: ToolContext): string {
@@ -76,7 +78,11 @@ function startJob(connection: ReplConnection, args: Arguments, context: ToolCont
     const ns = args.ns || connection.ns;
     const timeoutMs = args.timeout_ms ?? Infinity;
     const options = { ns, timeoutMs, maxChars: replyLimit >> 1, tethered: true, signal, onOutput: write };
-    const { result, ...rest } = await run(connection, args, options, context);
+    // In a session that is lent out, what the code `set!`s would reach the next borrower, such as a test.
+    const session = `job ${randomUUID()}`;
+    const { result, ...rest } = await run(connection, args, { ...options, session }, context).finally(() =>
+      connection.closeSession(session),
+    );
     const events = result.events.filter(({ type }) => type === 'value' || type === 'exception');
     return evaluationReply({ ...rest, result: { ...result, events } });
   });

@@ -1,12 +1,14 @@
 import { fileURLToPath } from 'node:url';
 import type { ToolContext, z } from 'replwright/plugin';
-import type { ReplConnection, ReplHelper } from 'replwright/services';
+import type { FileAnalysis, ReplConnection, ReplHelper } from 'replwright/services';
 import relations from './clojure/relations.cljc?raw';
 import onJvm from './clojure/symbols.clj?raw';
 import onNbb from './clojure/symbols.cljs?raw';
 import type { symbolSchema } from './schemas.js';
 import type { Lookup, SymbolFacts } from './symbol-reply.js';
-import { factsFromSource, type Unloaded } from './unloaded.js';
+import { factsFromSource, sourceOf, varsOf } from './symbol-source.js';
+
+const CORE = 'clojure.core';
 
 const helper: ReplHelper = {
   ns: 'replwright.symbols',
@@ -14,53 +16,90 @@ const helper: ReplHelper = {
   needs: [{ ns: 'replwright.relations', source: relations }],
 };
 
+/** What the REPL says of a name. */
+interface Known extends SymbolFacts {
+  /** All of its `file`, if the source was asked for. */
+  text?: string;
+  /** Where it does not resolve: the namespace that it, or its qualifier, would name. */
+  meantNs?: string;
+}
+
 /** From a URL or a path of the REPL's: a path here, or `JAR:ENTRY` as `deps_read` takes it. */
-function placeOf(file: string, connection: ReplConnection): string {
+function pathOf(file: string, connection: ReplConnection): string {
   const [, url, entry] = /^(?:jar:)?(file:.*?)(?:!\/(.*))?$/.exec(file) ?? [];
   return connection.localPath(url ? fileURLToPath(url) : file) + (entry ? `:${entry}` : '');
 }
 
-/** A bare symbol may name a namespace, or a var of `here`. */
-async function findUnloaded(
-  symbol: string,
-  here: string,
-  connection: ReplConnection,
-  signal: AbortSignal,
-): Promise<Unloaded | undefined> {
-  const [, qualifier, name] = /^([^/]+)\/(.+)$/.exec(symbol) ?? [];
-  for (const wanted of qualifier ? [{ ns: qualifier, name }] : [{ ns: symbol }, { ns: here, name: symbol }]) {
-    const found = await connection.call<Pick<Unloaded, 'file' | 'text'> | null>(
-      'replwright.symbols/unloaded',
-      [wanted.ns],
-      { signal },
-    );
-    if (found) return { ...wanted, ...found };
+class Finder {
+  constructor(
+    private readonly connection: ReplConnection,
+    private readonly context: ToolContext,
+    private readonly withSource: boolean,
+  ) {}
+
+  /** `symbol` as the namespace `ns` means it, whether or not either is loaded. */
+  async find(symbol: string, ns: string): Promise<SymbolFacts> {
+    const known = await this.ask<Known | null>('symbol-info', ns, symbol, this.withSource);
+    if (!known) return this.findInUnloaded(symbol, ns);
+    const { text, meantNs, ...facts } = known;
+    if (meantNs) {
+      const file = await this.unloaded(meantNs);
+      if (!file) return facts;
+      const [, name] = /^[^/]+\/(.+)$/.exec(symbol) ?? [];
+      return factsFromSource(meantNs, name, file, this.varsOf(file), this.context.use('syntax'));
+    }
+    const { name, line, file: given } = facts;
+    if (!name || !given || /^NO_SOURCE|form-init/.test(given)) return { ...facts, file: undefined };
+    const path = pathOf(given, this.connection);
+    const file = text ? await this.analyse(path, text) : undefined;
+    const own = name.slice(name.indexOf('/') + 1);
+    return { ...facts, file: path, ...(file && sourceOf(own, line, file, this.varsOf(file))) };
   }
-  return undefined;
+
+  private async findInUnloaded(symbol: string, ns: string): Promise<SymbolFacts> {
+    const file = await this.unloaded(ns);
+    if (!file && ns === this.connection.ns) return this.find(symbol, CORE);
+    if (!file) throw new Error(`The namespace ${ns} is neither loaded nor on the class path. Check ns.`);
+    const [, owner = symbol, member = ''] = /^([A-Z][^/]*)(\/.+)$/.exec(symbol) ?? [];
+    const [id = owner] = file.resolve(owner);
+    const facts = await this.find(id + member, CORE);
+    const near = [...(facts.near ?? []), ...this.varsOf(file).map(({ name }) => name)];
+    return { ...facts, near };
+  }
+
+  /** The file of a namespace that is on the class path, and not loaded. */
+  private async unloaded(ns: string): Promise<FileAnalysis | undefined> {
+    const found = await this.ask<{ file: string; text: string } | null>('unloaded', ns);
+    return found ? this.analyse(pathOf(found.file, this.connection), found.text) : undefined;
+  }
+
+  private ask<Data>(name: string, ...args: unknown[]): Promise<Data> {
+    return this.connection.call(`replwright.symbols/${name}`, args, { helper, signal: this.context.signal });
+  }
+
+  private analyse(path: string, text: string): Promise<FileAnalysis> {
+    return this.context.use('analysis').file(path, text);
+  }
+
+  private varsOf(file: FileAnalysis) {
+    return varsOf(file, this.connection.dialect);
+  }
 }
 
-export async function lookUp(
-  args: z.output<typeof symbolSchema>,
-  { use, signal, progress }: ToolContext,
-): Promise<Lookup> {
+export async function lookUp(args: z.output<typeof symbolSchema>, context: ToolContext): Promise<Lookup> {
+  const { use, signal, progress, replyLimit } = context;
   const connection = await use('repl').connect({ port: args.port, signal, progress });
   const ns = args.ns || connection.ns;
   const symbol = args.symbol.replace(/^#?'/, '');
-  const known = await connection.call<SymbolFacts>(
-    'replwright.symbols/symbol-info',
-    [ns, symbol, args.source],
-    { helper, signal },
-  );
-  const unloaded = known.name ? undefined : await findUnloaded(symbol, ns, connection, signal);
-  const { file, source, ...facts } = unloaded ? factsFromSource(unloaded, use('syntax')) : known;
-  const typed = !file || /^NO_SOURCE|form-init/.test(file);
+  const { file, ...facts } = await new Finder(connection, context, args.source ?? false).find(symbol, ns);
+  const { source } = facts;
+  if (args.source && file && source && source.length < replyLimit / 2)
+    use('workspace').markShown(file, source);
   return {
     ...facts,
     symbol,
     ns,
     embedded: connection.embedded,
-    file: typed ? undefined : use('workspace').display(placeOf(file, connection)),
-    // The REPL gives the file's text from the definition's line on.
-    source: source && use('syntax').parse(source).forms[0]?.text,
+    file: file && use('workspace').display(file),
   };
 }

@@ -17,6 +17,14 @@ const files = {
 (defn ^:private nap "Naps." ([] 1) ([n] n))
 (def hours "eight")
 `,
+  'src/app/own.cljc': `(ns app.own (:refer-clojure :exclude [update]) (:require [clojure.string :as text]))
+(defn update "Mine." [row] row)
+(defprotocol Q (ask [q] "Asks."))
+#?(:clj (defn now [] 1) :cljs (defn now [zone] 2))
+`,
+  'src/app/edited.cljc': '(ns app.edited)\n(defn one [] (quote two))\n(defn two [] 2)\n',
+  'src/app/named.clj': '(ns app.named)\n(defn f [] 1)\n',
+  'src/app/traced.clj': '(ns app.traced)\n(defn f [] 2)\n',
   'src/app/macros.cljc': `(ns app.macros (:require [clojure.string :as str]))
 (defmacro shout [x] \`(when ~x (str/upper-case ~x)))
 (defprotocol Shape (sides [s] "How many."))
@@ -207,6 +215,62 @@ for (const kind of ['clj', 'nbb']) {
       if (kind === 'clj') expect(await info('clojure.data/diff')).toContain('Recursively compares a and b');
       expect(await firstLine("(find-ns 'app.asleep)")).toBe('=> nil');
     });
+
+    test.each([
+      ['update', 'app.own/update (not loaded, so read from its source)\n([row])\nsrc/app/own.cljc:2\nMine.'],
+      ['text/blank?', 'clojure.string/blank?\n'],
+      ['ask', 'app.own/ask (not loaded, so read from its source)\n([q])\nsrc/app/own.cljc:3\nAsks.'],
+      ['now', kind === 'clj' ? '\n([])\n' : '\n([zone])\n'],
+      ['if', 'if (special form)'],
+      ['asj', 'Did you mean ask'],
+    ])('symbol_info takes %s as a namespace that is not loaded means it', async (symbol, expected) => {
+      expect((await app.call('symbol_info', { symbol, ns: 'app.own' })).text).toContain(expected);
+    });
+
+    test('symbol_info refuses a namespace that there is not', async () => {
+      expect((await app.call('symbol_info', { symbol: 'map', ns: 'app.none' })).text).toMatch(
+        /^The namespace app.none is neither loaded/,
+      );
+    });
+
+    test("symbol_info gives a var's own source after its file was edited, and that counts as a read", async () => {
+      const file = 'src/app/edited.cljc';
+      const source = async () =>
+        (await app.call('symbol_info', { symbol: 'app.edited/two', source: true })).text;
+      await run("(require 'app.edited)");
+      app.write(file, `;; New.\n${files[file]}`);
+      expect(await source()).toContain(`${file}:4\n\n(defn two [] 2)`);
+      const deletion = { file_path: file, form_type: 'defn', form_identifier: 'two', operation: 'delete' };
+      expect((await app.call('clojure_edit', deletion)).isError).toBe(false);
+      expect(await source()).toContain('No source is known');
+    });
+
+    if (kind === 'clj')
+      test('a namespace that only :as-alias has named is not loaded', async () => {
+        await run("(require '[app.named :as-alias named] '[app.traced :as-alias traced]) :kept");
+        expect((await app.call('symbol_info', { symbol: 'named/f' })).text).toMatch(
+          /^app.named\/f \(not loaded/,
+        );
+        expect(await firstLine('[(f) *1]', { ns: 'app.named' })).toBe('=> [1 :kept]');
+        const traced = await app.call('trace_calls', { code: '(traced/f)', trace: ['traced'] });
+        expect(traced.text).toBe('=> 2\nCalls:\n(f) => 2');
+      });
+
+    if (kind === 'clj')
+      test("a file's own exception is not called a syntax error", async () => {
+        expect(await run("(require 'app.asleep)")).toMatch(
+          /^clojure.lang.ExceptionInfo: loaded\n {2}at app.asleep \(app\/asleep.cljc:2\)\n\[/,
+        );
+      });
+
+    if (kind === 'clj')
+      test("a thread's output outlives the timeout of its evaluation, and comes with the call that waits for it", async () => {
+        await run('(def go (promise))');
+        await run('(def task (future @go (println "alive"))) (Thread/sleep 60000)', { timeout_ms: 500 });
+        expect(await run('(do (deliver go 1) @task (Thread/sleep 200))')).toMatch(
+          /^Late output, from earlier evaluations:\nalive\n\(end/,
+        );
+      });
 
     test.each([
       ['(shout (launch!))', 'once', '(when (launch!) (str/upper-case (launch!)))'],

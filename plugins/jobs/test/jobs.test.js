@@ -89,5 +89,10 @@ test.skipIf(!hasJvm)(
       /^job 3: stopped.*was interrupted/s,
     );
     expect(await run("(resolve 'later)")).toMatch(/^=> nil/);
+
+    await run('(set! *print-length* 1)', { background: true });
+    await follow(app, 4, /done/);
+    await run('(pr-str [1 2])', { background: true });
+    expect(await follow(app, 5, /done/)).toContain('"[1 2]"');
   },
 );

@@ -4,12 +4,11 @@
             [clojure.repl :as repl]
             [clojure.string :as str]
             [replwright.relations :as relations]
-            [replwright.values :refer [shorten]]))
+            [replwright.support :refer [loaded-ns]]))
 
-(defn- source-from [file line]
-  (when-let [place (and file line (or (io/resource file) (when (.isFile (io/file file)) (io/file file))))]
-    (with-open [reader (io/reader place)]
-      (shorten (str/join "\n" (drop (dec line) (line-seq reader))) 50000))))
+(defn- text-of [file]
+  (when file
+    (some-> (or (io/resource file) (when (.isFile (io/file file)) (io/file file))) slurp)))
 
 (defn- members
   "A class's public methods and fields, as name to signatures."
@@ -23,7 +22,7 @@
   "The file of a namespace that is on the class path, and not loaded."
   [ns-name]
   (let [path (-> (str ns-name) (str/replace "-" "_") (str/replace "." "/"))]
-    (when-let [place (when-not (find-ns (symbol ns-name)) (some #(io/resource (str path %)) [".clj" ".cljc"]))]
+    (when-let [place (when-not (loaded-ns (symbol ns-name)) (some #(io/resource (str path %)) [".clj" ".cljc"]))]
       {:file (str place) :text (slurp place)})))
 
 (defn- keyword-info [here text]
@@ -32,17 +31,21 @@
     (when-let [spec (relations/spec-of id)]
       {:name (str id) :traits ["keyword"] :spec spec})))
 
-(defn symbol-info [ns-name text source?]
-  (let [here (or (find-ns (symbol ns-name)) (the-ns 'user))
-        sym (symbol text)
-        owner (when-let [part (some-> (namespace sym) symbol)] (or (get (ns-aliases here) part) (find-ns part)))
+(defn- full-name [here sym]
+  (or (some-> (get (ns-aliases here) sym) ns-name) sym))
+
+(defn- facts [here text source?]
+  (let [sym (symbol text)
+        qualifier (some->> (namespace sym) symbol (full-name here))
+        owner (some-> qualifier loaded-ns)
         lookup #(try (ns-resolve here %) (catch Exception _ nil))
         found (lookup sym)
         holder (some-> (namespace sym) symbol lookup)
         held (when (class? holder) (members holder))
         signatures (get held (str/replace (name sym) #"^\." ""))
-        named-ns (or (get (ns-aliases here) sym) (find-ns sym))
-        {:keys [doc arglists file line macro private dynamic deprecated]} (when (var? found) (meta found))]
+        named-ns (loaded-ns (full-name here sym))
+        {:keys [doc arglists macro private dynamic deprecated protocol] :as about} (when (var? found) (meta found))
+        {:keys [file line]} (if (var? protocol) (meta protocol) about)]
     (cond
       (var? found) (assoc (relations/relations found (symbol (subs (str found) 2)))
                           :name (subs (str found) 2)
@@ -51,14 +54,20 @@
                           :arglists (some-> arglists pr-str)
                           :file (when file (str (or (io/resource file) file)))
                           :line line
-                          :source (when source? (source-from file line)))
+                          :text (when source? (text-of file)))
       (re-find #"^:." text) (or (keyword-info here text) {})
       (special-symbol? sym) {:name text :traits ["special form"] :doc (with-out-str (eval (list `repl/doc sym)))}
       named-ns {:name (str named-ns) :traits ["namespace"] :doc (:doc (meta named-ns))
                 :publics (mapv str (sort (keys (ns-publics named-ns))))}
       (class? found) {:name (.getName ^Class found) :traits ["class"] :publics (vec (keys (members found)))}
       signatures {:name text :traits ["Java member"] :doc (str/join "\n" signatures)}
-      :else {:near (cond
+      :else {:meantNs (or qualifier (full-name here sym))
+             :near (cond
                      held (mapv #(str (namespace sym) "/" %) (keys held))
                      owner (mapv #(str (namespace sym) "/" %) (keys (ns-interns owner)))
                      (nil? (namespace sym)) (mapv str (keys (ns-map here))))})))
+
+(defn symbol-info
+  "Nil where the namespace in which to look is not loaded."
+  [ns-name text source?]
+  (some-> (loaded-ns (symbol ns-name)) (facts text source?)))
