@@ -34,11 +34,9 @@ class Build {
   ) {}
 
   async run(code: string): Promise<EvalResult> {
-    const patience = this.errand.patience();
-    const options = { ...patience, timeoutMs: patience.timeoutMs + GRACE_MS, session: SESSION };
+    const options = { ...this.errand.evalOptions(GRACE_MS), session: SESSION };
     const result = await this.connection.eval(code, options);
-    if (result.status !== 'done' && result.status !== 'error')
-      throw this.errand.faultOf(result, options.timeoutMs);
+    if (result.status !== 'done' && result.status !== 'error') throw this.errand.faultOf(result);
     return result;
   }
 

@@ -1,4 +1,4 @@
-import { extname } from 'node:path';
+import { extname, join } from 'node:path';
 import { isInside, listed } from 'replwright/plugin';
 import type { Module } from 'replwright/services';
 import { byText } from './by-text.js';
@@ -11,6 +11,8 @@ interface Leftovers {
   kept: string[];
   lost: { ns: string; form: string }[];
 }
+
+const DATA_READERS = ['data_readers.clj', 'data_readers.cljc'];
 
 const namespaceOf = (id: string) => id.replace(/\/.*/, '');
 
@@ -38,7 +40,7 @@ function unrequired({ connection }: Errand, { graph }: Survey, reached: Readonly
   return others.filter((unit) => called.has(unit.ns) || extend(unit)).map(({ ns }) => ns);
 }
 
-/** The build files and Java sources that have changed since the REPL started. */
+/** The build files, data readers and Java sources that have changed since the REPL started. */
 async function changedBuilds(errand: Errand, { started, folders }: Survey): Promise<string[]> {
   const { modules } = errand.use('analysis');
   const around = folders.flatMap((folder): Module | [] => modules.of(folder) ?? []);
@@ -54,7 +56,8 @@ async function changedBuilds(errand: Errand, { started, folders }: Survey): Prom
         .catch(() => []),
     );
   const java = (await Promise.all(walks)).flat().filter(({ path }) => extname(path) === '.java');
-  return [...builds.map(({ file }) => file), ...java.map(({ path }) => path)]
+  const readers = folders.flatMap((folder) => DATA_READERS.map((name) => join(folder, name)));
+  return [...builds.map(({ file }) => file), ...readers, ...java.map(({ path }) => path)]
     .filter((path) => changeTime(path) > started)
     .map((path) => errand.display(path));
 }

@@ -15,16 +15,17 @@ export class Errand {
   readonly progress: CallOptions['progress'];
   /** What the REPL has printed meanwhile. */
   readonly output = new Clip(OUTPUT_CHARS);
-  private readonly deadline: number;
+  private readonly startedAt = performance.now();
 
   constructor(
     readonly connection: ReplConnection,
     readonly projectDir: string,
+    /** When this server began to work on the project, by `Date.now`. */
+    readonly openedAt: number,
     context: Pick<ServiceAccess, 'use'> & CallOptions,
     private readonly timeoutMs: number,
   ) {
     ({ use: this.use, signal: this.signal, progress: this.progress } = context);
-    this.deadline = Date.now() + timeoutMs;
   }
 
   /** Calls a function of ours, named without `replwright.`. */
@@ -34,41 +35,40 @@ export class Errand {
 
   async listen<Result>(onOutput: EvalOptions['onOutput'], name: string, ...args: unknown[]): Promise<Result> {
     const helper = name.startsWith('runner/') ? runnerHelper : reloadHelper;
-    const options = { ...this.patience(), onOutput, helper, maxChars: OUTPUT_CHARS };
+    const options = { ...this.evalOptions(), onOutput, helper, maxChars: OUTPUT_CHARS };
     const result = await this.connection.tryCall<Result>(`replwright.${name}`, args, options);
     if (result.status === 'done') return result.data;
-    throw this.faultOf(result, options.timeoutMs);
+    throw this.faultOf(result);
   }
 
   /** The wait for another call's reload or tests counts against the timeout. */
   async waitFor(earlier: Promise<unknown> | undefined): Promise<void> {
     const message = `Timed out after ${this.timeoutMs} ms, waiting for another call that reloads or tests in this REPL. Nothing ran.`;
     if (earlier)
-      await pTimeout(earlier, { milliseconds: this.patience().timeoutMs, message, signal: this.signal });
+      await pTimeout(earlier, { milliseconds: Math.max(1, this.leftMs()), message, signal: this.signal });
   }
 
-  /** The time that is left. */
-  patience(): EvalOptions & { timeoutMs: number } {
-    return {
-      signal: this.signal,
-      progress: this.progress,
-      timeoutMs: Math.max(1, this.deadline - Date.now()),
-    };
+  evalOptions(graceMs = 0): EvalOptions {
+    const { signal, progress, startedAt } = this;
+    return { signal, progress, startedAt, timeoutMs: this.timeoutMs + graceMs };
   }
 
-  /** For an evaluation that was given `givenMs`, and did not end with a value. */
-  faultOf({ status, events, notices }: EvalResult, givenMs: number): Error {
+  /** For an evaluation that did not end with a value. */
+  faultOf({ status, events, notices }: EvalResult): Error {
     this.signal?.throwIfAborted();
     const thrown = events.filter(({ type }) => type === 'exception').map(({ text }) => text);
-    const told = notices.map((notice) => notice.replace(` ${givenMs} ms`, ` ${this.timeoutMs} ms`));
-    return new (status === 'error' ? Error : Unfinished)([...thrown, ...told].join('\n'));
+    return new (status === 'error' ? Error : Unfinished)([...thrown, ...notices].join('\n'));
   }
 
   expired(): Unfinished | undefined {
-    return Date.now() < this.deadline ? undefined : new Unfinished(`Timed out after ${this.timeoutMs} ms.`);
+    return this.leftMs() > 0 ? undefined : new Unfinished(`Timed out after ${this.timeoutMs} ms.`);
   }
 
   display(path: string): string {
     return this.use('workspace').display(path);
+  }
+
+  private leftMs(): number {
+    return this.startedAt + this.timeoutMs - performance.now();
   }
 }

@@ -7,13 +7,14 @@ import { testReport, testsSchema } from './schemas.js';
 const RELOAD_MS = 120_000;
 
 export default definePlugin(({ projectDir }) => {
+  const openedAt = Date.now();
   /** By REPL, for all clients: a reload would pull the code from under another call's tests. */
   const queues = new Map<string, Promise<unknown>>();
   const errandFor = async (
     connection: ReplConnection,
     context: Pick<ServiceAccess, 'use'> & CallOptions,
     timeoutMs = RELOAD_MS,
-  ) => new (await import('./errand.js')).Errand(connection, projectDir, context, timeoutMs);
+  ) => new (await import('./errand.js')).Errand(connection, projectDir, openedAt, context, timeoutMs);
   const inTurn = <Result>(errand: Errand, work: () => Promise<Result>) => {
     const { name } = errand.connection;
     const before = queues.get(name);

@@ -8,6 +8,8 @@ export interface Choice {
   tests?: string[];
 }
 
+const SOURCE_FILE = /[\\/].*\.clj[cs]?$/;
+
 /** A macro of the project's may define tests that no reading of the source finds. */
 const mayHaveTests = ({ hasTests, requires }: Unit) =>
   hasTests || requires.includes('clojure.test') || requires.includes('cljs.test');
@@ -35,17 +37,32 @@ function namespaceWith(test: string, units: Unit[]): string {
   throw new Error(`Several tests are named ${test}. Name one of: ${names.join(', ')}`);
 }
 
+/** Models also name a namespace by its file. */
+function namespaceAt(path: string, units: Unit[]): string | undefined {
+  if (!SOURCE_FILE.test(path)) return undefined;
+  const slashed = (text: string) => `/${text.replaceAll('\\', '/').replace(/^\.?\//, '')}`;
+  const names = new Set(
+    units.flatMap(({ ns, source }) => (slashed(source.path).endsWith(slashed(path)) ? ns : [])),
+  );
+  return names.size === 1 ? [...names][0] : undefined;
+}
+
 /** What the arguments ask for among the project's units, wherever those can run. */
 export function choose(args: TestArguments, units: Unit[]): Choice[] {
   const tested = new Set(units.filter(({ hasTests }) => hasTests).map(({ ns }) => ns));
-  const withTests = (ns: string) => [ns, `${ns}-test`].find((name) => tested.has(name)) ?? ns;
+  const withTests = (given: string) => {
+    const ns = namespaceAt(given, units) ?? given;
+    return [ns, `${ns}-test`].find((name) => tested.has(name)) ?? ns;
+  };
+  const isVar = (name: string) => name.includes('/') && !SOURCE_FILE.test(name);
+  const namespaces = args.namespaces ?? [];
   const wanted = new Map<string, string[] | undefined>();
-  for (const name of args.vars ?? []) {
+  for (const name of [...(args.vars ?? []), ...namespaces.filter(isVar)]) {
     const [, given, test = name] = /^(?:#')?(?:([^/]+)\/)?(.+)$/.exec(name) ?? [];
     const ns = given ?? namespaceWith(test, units);
     wanted.set(ns, [...(wanted.get(ns) ?? []), test]);
   }
-  for (const ns of args.namespaces ?? []) wanted.set(withTests(ns), undefined);
+  for (const ns of namespaces) if (!isVar(ns)) wanted.set(withTests(ns), undefined);
   if (!isNamed(args)) for (const { ns } of units.filter(mayHaveTests)) wanted.set(ns, undefined);
   const known = units.map(({ ns }) => ns);
   for (const ns of args.exclude ?? []) {

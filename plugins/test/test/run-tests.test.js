@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { testProject } from 'replwright/testing';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { hasJvm, startJvm } from '../../../test/support/jvm.js';
@@ -65,6 +66,14 @@ for (const kind of ['clj', 'nbb']) {
       expect(text).toMatch(/^Ran 3 tests. Assertions: 3 passed, 0 failed, 0 threw.\nOutput:\nhello/);
       expect(structuredContent).toEqual({ tests: 3, pass: 3, fail: 0, error: 0, failures: [], ...shown });
       expect(await tests({ changed: true })).toMatch(/^Ran 0 tests.*\nNo test depends/);
+    });
+
+    test.each([
+      [MID_TEST, 2],
+      [`./${MID}`, 2],
+      ['app.mid-test/other', 1],
+    ])('namespaces also takes %s', async (name, count) => {
+      expect(await tests({ namespaces: [name] })).toMatch(new RegExp(`^Ran ${count} test`));
     });
 
     test('reloads in dependency order, runs what is affected, and keeps the running state', async () => {
@@ -336,4 +345,16 @@ test.skipIf(!hasJvm)('a test that has never loaded stays due', async () => {
   onTestFinished((await startJvm(app.dir)).stop);
   for (const args of [{}, { changed: true }])
     expect((await app.call('run_tests', args)).text).toContain('ERROR web-test');
+});
+
+test.skipIf(!hasJvm)('changed runs the tests of an edit that was made before the REPL started', async () => {
+  const app = await project({ files });
+  // A file's time is coarser than the clock.
+  await sleep(50);
+  app.write(BASE, files[BASE].replace('[] 2', '[] 3'));
+  onTestFinished((await startJvm(app.dir)).stop);
+  const tests = async () => (await app.call('run_tests', { changed: true })).text;
+  expect(await tests()).toMatch(/^Ran 2 tests.* 1 failed/);
+  app.write('src/data_readers.clj', '{}');
+  expect(await tests()).toContain('which only a restart takes in: src/data_readers.clj');
 });

@@ -1,5 +1,6 @@
 (ns replwright.records
-  "What Replwright has loaded and tested. The REPL keeps it, so that every client and every start agree.")
+  "What Replwright has loaded and tested. The REPL keeps it, so that every client and every start agree."
+  (:require [replwright.support :as support]))
 
 ;; By namespace name:
 ;;   :hash, :modified  of the text last loaded; the hash is empty while a load is owed
@@ -27,7 +28,7 @@
         (and (var? protocol) (not (typed? protocol))))))
 
 (defn loaded? [ns-name]
-  (and (some? (find-ns (symbol ns-name))) (not (get-in @records [ns-name :gone]))))
+  (and (some? (support/loaded-ns (symbol ns-name))) (not (get-in @records [ns-name :gone]))))
 
 (defn- marked? [ns-name key tools-namespace-key]
   (let [marks (some-> (find-ns (symbol ns-name)) meta)

@@ -105,13 +105,18 @@ export async function survey(errand: Errand): Promise<Survey> {
   for (const { url, ...unit } of known) {
     if (!url || loadable.has(unit.ns) || !isOnClassPath(unit.source.path, url)) continue;
     const changed = hasChanged(unit, { ...unit, url }, started);
-    // Embedded nbb starts on first use, which is after the edit.
-    loadable.set(unit.ns, { ...unit, url, changed, untested: unit.untested ?? connection.embedded });
+    loadable.set(unit.ns, { ...unit, url, changed });
   }
+  const graph = new Graph([...loadable.values()]);
+  // A REPL may have started after an edit, as one of ours does on first use, and then sees no change.
+  const isOurs = connection.origin === 'started' || connection.origin === 'fallback';
+  const edited = graph.nodes.filter(({ modified }) => isOurs || modified > errand.openedAt);
+  const affected = graph.withDependents(edited.map(({ ns }) => ns));
+  for (const unit of graph.nodes) unit.untested ??= affected.has(unit.ns);
   const isOwn = (path: string) => isInside(projectDir, path);
   return {
     project,
-    graph: new Graph([...loadable.values()]),
+    graph,
     outside: known.filter(
       ({ ns, source }) => isOwn(source.path) && !isOwn(loadable.get(ns)?.source.path ?? '/'),
     ),
