@@ -1,4 +1,4 @@
-import { messageOf, type ToolContext, type z } from 'replwright/plugin';
+import { commandLine, messageOf, type ToolContext, type z } from 'replwright/plugin';
 import type { ReplProcessStatus } from 'replwright/services';
 import type { processSchema } from './schemas.js';
 
@@ -39,7 +39,7 @@ export async function controlProcess(
 }
 
 function ownLines({ state, command, port, output }: ReplProcessStatus, { action }: Arguments): string[] {
-  const ran = command.join(' ');
+  const ran = commandLine(command);
   const heading = {
     starting: `The REPL is still starting: ${ran}`,
     running: `${RUNNING[action]} on port ${port}: ${ran}`,

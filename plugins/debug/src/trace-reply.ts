@@ -65,7 +65,6 @@ const NAMED = 4;
 const COUNTS_CHARS = 200;
 
 const bare = (name: string) => name.slice(name.indexOf('/') + 1);
-const namespaceOf = (name: string) => name.slice(0, name.indexOf('/'));
 
 /** Names go without their namespace where that leaves no doubt. */
 function shortener(names: string[]): (name: string) => string {
@@ -127,9 +126,7 @@ function countsLine({ total, counts, tree }: Report, short: (name: string) => st
 function reportLines(report: Report, changed: string[]): string[] {
   const { value, held, exception, path, tree, total, counts, partial, overflow, directLinking, notes } =
     report;
-  const names = counts.map(([name]) => name);
-  const short = shortener(names);
-  const stale = changed.filter((ns) => names.some((name) => namespaceOf(name) === ns));
+  const short = shortener(counts.map(([name]) => name));
   return [
     ...(value ? [`=> ${value}${held ? ` [all of it: ${heldCode(held)}]` : ''}`] : []),
     ...(exception ? [exception] : []),
@@ -145,9 +142,9 @@ function reportLines(report: Report, changed: string[]): string[] {
       : []),
     ...(overflow ? ['A traced call takes more stack, so check that it overflows untraced too.'] : []),
     ...(partial ? ['The value is large, and was realised only in part.'] : []),
-    ...(stale.length > 0
+    ...(changed.length > 0
       ? [
-          `With locals, functions run as their files have them now, and these are not loaded so: ${listed(stale, NAMED)}.`,
+          `Edited since the last reload: ${listed(changed, NAMED)}. This may be the old code, or with locals a mix of old and new. Call clojure_eval with reload, and trace again.`,
         ]
       : []),
   ];

@@ -87,7 +87,8 @@ export async function trace(args: z.output<typeof traceSchema>, context: ToolCon
           .call<Report | undefined>('replwright.tracing/cut-short', [token, budget], { timeoutMs: REPORT_MS })
           .catch(() => undefined)
       : data;
-    const changed = args.locals && data ? await tryUse('reload')?.pending(connection) : undefined;
-    return { result, report, connection, repair, changed: changed ?? [] };
+    const reload = data && tryUse('reload');
+    const pending = await reload?.pending(connection, { signal, progress }).catch(() => undefined);
+    return { result, report, connection, repair, changed: pending?.filter((ns) => !loaded.has(ns)) ?? [] };
   }
 }

@@ -48,6 +48,24 @@ describe.each(RUNTIMES)('$name', ({ jvm }) => {
 
   beforeAll(() => run(`(require 'app.core) (def before ${STATE})`));
 
+  test('a traced record is printed whole', async () => {
+    await run('(defrecord P [a]) (defn same [x] x)');
+    expect(await trace('(same (->P 1))', 'same')).toMatch(
+      /^=> #user.P\{:a 1\}\n.*\n\(same #user.P\{:a 1\}\) => /,
+    );
+  });
+
+  test('a trace tells of an edit that is not loaded', async () => {
+    const [file, source] = ['src/app/rate.cljc', '(ns app.rate) (defn rate [] 20)'];
+    const traced = () => trace('(app.rate/rate)', 'app.rate');
+    suite.app.write(file, source);
+    expect(await traced()).toBe('=> 20\nCalls:\n(rate) => 20');
+    suite.app.write(file, source.replace('20', '25'));
+    expect(await traced()).toMatch(/^=> 20\n.*Edited since the last reload: app.rate\./s);
+    await run('nil', { reload: true });
+    expect(await traced()).toBe('=> 25\nCalls:\n(rate) => 25');
+  });
+
   describe('large values', () => {
     test('come as their start, count and shape, and inspect_value pages through them', async () => {
       const reply = await run('(mapv (fn [n] (cond-> {:id n} (odd? n) (assoc :tags #{:a}))) (range 5000))');
@@ -61,6 +79,11 @@ describe.each(RUNTIMES)('$name', ({ jvm }) => {
       );
       expect(await inspect('*1', { path: '[7 :id]' })).toBe(`${number}\n7`);
       expect(await run('(count *1)')).toBe('=> 5000');
+    });
+
+    test('an index leads into a map only where its key cannot be written', async () => {
+      expect(await inspect('{:a 1}', { path: '[0]' })).toMatch(/^There is no 0 in the value/);
+      expect(await inspect('{inc 1}', { path: '[0]' })).toBe(`${number}\n1`);
     });
 
     test('one that is not the last value has a name of its own', async () => {
@@ -234,7 +257,7 @@ describe.each(RUNTIMES)('$name', ({ jvm }) => {
       suite.app.write(CORE, files[CORE].replace('(* 1 x)', '(* 2 x)'));
       const reply = await trace('(app.core/total [2])', 'app.core/half', { locals: true });
       suite.app.write(CORE, files[CORE]);
-      expect(reply).toMatch(/as their files have them now.*app.core/);
+      expect(reply).toMatch(/Edited since the last reload: app.core.*with locals a mix/);
     });
 
     test('many calls give a small tree and exact counts', async () => {

@@ -58,7 +58,9 @@
       :set (or (found #(when (and (set? value) (not (number? step)) (contains? value step)) [(get value step)])) (at (seq value)))
       (or (found #(when (map? value) (some-> (find value step) val vector)))
           (some (fn [[k v]] (when (= k step) [v])) (parts value))
-          (when (and (= :map kind) (not-any? (comp number? first) value)) (at (map second value)))))))
+          (when (and (= :map kind) (not-any? (comp number? first) value))
+            (when-let [[[k v]] (at (seq value))]
+              (when-not (#{:scalar :string} (host/kind k)) [v])))))))
 
 (defn summary
   "A value's type, count and shape."

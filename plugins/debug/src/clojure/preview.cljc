@@ -26,7 +26,7 @@
             lead (if (zero? index) text (str text between))]
         (cond
           (and (= :skip lazy) (seq? items) (not total) (zero? index)) (str lead "…" close)
-          (and (= :leave lazy) (host/pending? items)) (str lead "…unrealised" close)
+          (and (= :leave lazy) (= :seq (host/kind value)) (host/pending? items)) (str lead "…unrealised" close)
           (empty? items) (str text close)
           (< left 4) (do (vreset! cut? true)
                          (str lead "…" (when (and total (pos? index)) (str (- total index) " more")) close))

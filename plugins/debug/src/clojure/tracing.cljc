@@ -11,19 +11,18 @@
 ;; For the report on one that was interrupted.
 (defonce ^:private latest (atom nil))
 
-(defn- find-namespace [text]
-  (or (get (ns-aliases *ns*) (symbol text)) (find-ns (symbol text))))
-
 (defn- target
   "The vars that a name stands for, or the namespace to load first, or the names that it may be a slip for."
   [text]
   (let [[_ qualifier own] (re-matches #"([^/]+)/(.+)" text)
-        owner (find-namespace (or qualifier text))
+        written (symbol (or qualifier text))
+        full (or (some-> (get (ns-aliases *ns*) written) ns-name) written)
+        owner (support/loaded-ns full)
         v (if qualifier (some-> owner ns-interns (get (symbol own))) (get (ns-map *ns*) (symbol text)))]
     (cond (and owner (not qualifier)) {:swept (map val (sort-by key (ns-interns owner)))}
           (var? v) {:named [v]}
           owner {:unknown text :near (map #(str qualifier "/" %) (keys (ns-interns owner)))}
-          :else {:unloaded (or qualifier text)})))
+          :else {:unloaded (str full)})))
 
 (defn- report [trace budget]
   (let [{:keys [thrown value] :as outcome} @(:outcome trace)
