@@ -1,4 +1,5 @@
 import { defineTool, type Tool, z } from 'replwright/plugin';
+import caller from './call.cljc?raw';
 import type { ArgumentType, Parameter, Signature } from './signature.js';
 
 const TIMEOUT_MS = 180_000;
@@ -32,8 +33,11 @@ export function toolFor(
     schema: z.object(Object.fromEntries(parameters?.map((one) => [one.name, schemaOf(one)]) ?? [])),
     async execute(args, { use, signal, progress, replyLimit }) {
       // A key that is there, even with nil, would keep its :or default from applying.
-      const given = parameters?.flatMap(({ name, key }) => (name in args ? [[key, args[name]]] : []));
-      const helper = { ns: namespace, file, source: await source() };
+      const given = parameters?.filter(({ name }) => name in args);
+      const data = given && Object.fromEntries(given.map(({ name, key }) => [key, args[name]]));
+      const fractional = given?.flatMap(({ type, key }) => (type.startsWith('number') ? key : []));
+      const needs = [{ ns: namespace, file, source: await source() }];
+      const helper = { ns: 'replwright.tool-call', source: caller, needs };
       const repl = await use('repl').connect({ signal, progress });
       const options = {
         helper,
@@ -42,7 +46,7 @@ export function toolFor(
         timeoutMs: TIMEOUT_MS,
         maxChars: Math.max(replyLimit, 1_000_000),
       };
-      const result = await repl.tryCall(id, given ? [Object.fromEntries(given)] : [], options);
+      const result = await repl.tryCall('replwright.tool-call/call', [id, fractional, data], options);
       return { ...result, fallback: repl.origin === 'fallback' ? repl.name : undefined };
     },
     format({ status, data, events, notices, fallback }) {

@@ -104,6 +104,13 @@ describe.each([
       expect(await reply('echo', { x: 0.5, ok: false, words: ['a'] })).toBe(
         `echoing\n{"x":0.5,"ok?":false,"words":["a"]}${note}`,
       );
+      if (jvm) {
+        opened.write(
+          FILE,
+          SOURCE.replace('  all)', '  [(str x) (java.util.HashMap. {:n (int-array [1])})])'),
+        );
+        expect(await reply('echo', { x: 2, ok: true, words: [] })).toBe('echoing\n["2.0",{"n":[1]}]');
+      }
       const failed = await opened.call('fail');
       expect(failed).toMatchObject({ isError: true, text: expect.stringMatching(/No luck.*:code 7/s) });
       expect(failed.text.length).toBeLessThan(400);

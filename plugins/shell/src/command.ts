@@ -1,7 +1,7 @@
 export interface Command {
   text: string;
-  /** Absolute here, and relative to the project, for a REPL that has the project at another path. */
-  directory: { absolute: string; relative: string } | undefined;
+  /** `relative` is its path from `project`, for a REPL that has the project at another path. */
+  directory: { absolute: string; project: string; relative: string } | undefined;
   /** May be `Infinity`. */
   timeoutMs: number;
   write(stream: 'out' | 'err', text: string): void;

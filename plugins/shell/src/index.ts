@@ -50,7 +50,7 @@ function reply(outcome: Outcome, limit: number): Reply {
   return { text: [heading, ...sections, ...notes].join('\n'), isError: ending !== 0 };
 }
 
-export default definePlugin(({ config, projectKnown, configuredPath }) => {
+export default definePlugin(({ config, projectDir, projectKnown, configuredPath }) => {
   const { 'bash-over-nrepl': overRepl, 'tools-config': byTool } = config(keys);
   const { 'default-timeout-ms': usualMs, 'working-dir': usualFolder } = byTool.bash;
   // The user's own choice of folder needs no place among the allowed directories.
@@ -81,7 +81,9 @@ export default definePlugin(({ config, projectKnown, configuredPath }) => {
       const { use, tryUse, signal, progress, replyLimit } = context;
       const absolute = folderFor(working_directory, use('workspace'));
       const directory =
-        absolute === undefined ? undefined : { absolute, relative: use('workspace').display(absolute) };
+        absolute === undefined
+          ? undefined
+          : { absolute, project: projectDir, relative: use('workspace').display(absolute) };
       const timeoutMs =
         background && !timeout_ms ? Infinity : Math.min(timeout_ms ?? usualMs, LONGEST_TIMEOUT);
       const connection = await placeFor(overRepl, context);

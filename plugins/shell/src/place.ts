@@ -1,7 +1,8 @@
 import { messageOf, type ToolContext } from 'replwright/plugin';
 import type { ReplConnection, UsedRepl } from 'replwright/services';
 
-const LOCAL_CURE = 'Start that REPL, or set :bash-over-nrepl to false to run commands here.';
+const LOCAL_CURE =
+  'Start that REPL (repl_process does so, if you have it), or set :bash-over-nrepl to false to run commands here.';
 
 const runsCommands = ({ origin, dialect }: UsedRepl) => origin !== 'fallback' && dialect.runsCommands;
 

@@ -16,6 +16,7 @@ export async function runInRepl(command: Command, connection: ReplConnection): P
   const directory = command.directory && {
     ...command.directory,
     absolute: connection.remotePath(command.directory.absolute),
+    project: connection.remotePath(command.directory.project),
   };
   // A REPL in a container or on another machine may run another system than this one.
   const onWindows = /^[a-z]:\\/i.test((await connection.directory()) ?? '');

@@ -1,3 +1,4 @@
+import { commandLine } from 'replwright/plugin';
 import { type Command, FROM_INPUT } from './command.js';
 
 /**
@@ -55,13 +56,20 @@ end_with_parent() {
 }
 `;
 
-const quoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
+const quoted = (text: string) => commandLine([text]);
+
+/** A REPL's own directory stands for the project only where it has no folder at the project's path. */
+function enter({ absolute, project, relative }: NonNullable<Command['directory']>): string {
+  const fault = quoted(`${absolute} is not a folder. Check working_directory.`);
+  const elsewhere = `{ [[ ! -d ${quoted(project)} ]] && cd ${quoted(relative)}; }`;
+  return `{ cd ${quoted(absolute)} || ${elsewhere}; } 2>/dev/null || { echo ${fault} >&2; exit 127; }`;
+}
 
 /** Goes in through stdin, since the JVM encodes arguments by its locale. */
 export function script({ text, directory }: Command): string {
   return `${FUNCTIONS}
 {
-${directory ? `cd ${quoted(directory.absolute)} 2>/dev/null || cd ${quoted(directory.relative)} 2>/dev/null || { echo ${quoted(`${directory.absolute} is not a folder. Check working_directory.`)} >&2; exit 127; }` : ''}
+${directory ? enter(directory) : ''}
 run -c ${quoted(FROM_INPUT)} 3< <(printf %s ${quoted(text)})
 }
 `;

@@ -171,11 +171,14 @@ describe('where it runs', () => {
   test.skipIf(!hasJvm).each([{}, { 'bash-over-nrepl': true }])(
     '%j: in the JVM that a call named',
     async (settings) => {
-      const [app, elsewhere] = [await project({ settings }), await project()];
+      const [app, elsewhere] = [await project({ settings }), await project({ files: { 'theirs/a': '' } })];
       const { port, stop } = await startJvm(elsewhere.dir, { env: { WHERE: 'jvm' } });
       onTestFinished(stop);
       await app.call('clojure_eval', { code: '1', port });
       expect((await app.call('bash', { command: 'echo $WHERE' })).text).toBe('Exit code: 0\nstdout:\njvm');
+      expect((await app.call('bash', { command: 'ls', working_directory: 'theirs' })).text).toContain(
+        'is not a folder',
+      );
       await stop();
       expect(await touch(app)).toMatchObject({ isError: true, ran: false });
       expect((await app.connect().call('bash', { command: 'true' })).text).toMatch(/^Nothing ran/);
