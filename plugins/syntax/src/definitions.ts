@@ -1,3 +1,4 @@
+import type { Range } from 'replwright/services';
 import { isForm } from './parse/node.js';
 import type { Definition, SyntaxNode, Tree } from './service.js';
 
@@ -8,7 +9,7 @@ const ANNOTATION = /;|#_\s*\{?\s*:(clj-kondo|clojure-lsp|splint)\//y;
 /** By its name alone, so only for how a form is shown or laid out. What it defines is for the analysis to say. */
 export const looksLikeDefiner = (type: string): boolean => /(^|\/)def(?!ault|late|er(red)?\b)/.test(type);
 
-interface Place {
+interface Nesting {
   within: string[];
   branch?: Definition['branch'];
 }
@@ -36,8 +37,10 @@ function leadOf(text: string, siblings: readonly SyntaxNode[], index: number): n
   return lead;
 }
 
-function tailOf(text: string, node: SyntaxNode, next: SyntaxNode | undefined): number {
-  return next?.kind === 'comment' && !text.slice(node.end, next.start).includes('\n') ? next.end : node.end;
+export function withComments(text: string, siblings: readonly SyntaxNode[], index: number): Range {
+  const [{ end }, next] = [siblings[index] as SyntaxNode, siblings[index + 1]];
+  const isBeside = next?.kind === 'comment' && !text.slice(end, next.start).includes('\n');
+  return { start: leadOf(text, siblings, index), end: isBeside ? next.end : end };
 }
 
 function describe(node: SyntaxNode): Pick<Definition, 'type' | 'name' | 'dispatch' | 'label'> | undefined {
@@ -55,7 +58,7 @@ function collect(
   text: string,
   siblings: readonly SyntaxNode[],
   index: number,
-  place: Place,
+  nesting: Nesting,
   found: Definition[],
 ): void {
   const node = siblings[index] as SyntaxNode;
@@ -69,8 +72,8 @@ function collect(
     for (const [inner, child] of children.entries()) {
       if (!isForm(child)) continue;
       if (feature) {
-        const within = [...place.within, `#? ${feature.text}`];
-        const conditional = place.branch?.conditional ?? node;
+        const within = [...nesting.within, `#? ${feature.text}`];
+        const conditional = nesting.branch?.conditional ?? node;
         if (bare.kind === 'conditional')
           collect(text, children, inner, { within, branch: { feature, conditional } }, found);
         else inside(child.children, within);
@@ -81,17 +84,26 @@ function collect(
   }
   const about = describe(node);
   if (!about) return;
-  const lead = leadOf(text, siblings, index);
-  const tail = tailOf(text, node, siblings[index + 1]);
+  const { start: lead, end: tail } = withComments(text, siblings, index);
   const { type, name, dispatch, label } = about;
-  found.push({ node, type, name, dispatch, label, within: place.within, branch: place.branch, lead, tail });
-  if (WRAPPERS.test(type)) inside(bare.children, [...place.within, type]);
+  found.push({
+    node,
+    type,
+    name,
+    dispatch,
+    label,
+    within: nesting.within,
+    branch: nesting.branch,
+    lead,
+    tail,
+  });
+  if (WRAPPERS.test(type)) inside(bare.children, [...nesting.within, type]);
 }
 
 /** In the order of the text: a wrapper comes before what it holds. */
 export function definitions({ text, children }: Tree, mentioning = ''): Definition[] {
   const found: Definition[] = [];
-  const top: Place = { within: [] };
+  const top: Nesting = { within: [] };
   let mention = text.indexOf(mentioning);
   for (const [index, { start, end }] of children.entries()) {
     if (mention >= 0 && mention < start) mention = text.indexOf(mentioning, start);

@@ -209,7 +209,7 @@ export interface Syntax {
   check(text: string, path?: string, within?: Range): Problem[];
   /** Adds, drops or swaps closing delimiters in the forms at fault, where indentation and sense settle how. */
   repair(text: string, context?: RepairContext): Repair;
-  /** As `repair`, which goes without arities until the judge has loaded. This waits for it. */
+  /** As `repair`, but it waits for the judge to load, and other messages are answered meanwhile. */
   repairJudged(text: string, context?: RepairContext): Promise<Repair>;
   /** Has repairs weighed by arities from now on. `prepare` loads what the judge needs. */
   judgeRepairs(judge: RepairJudge, prepare?: () => Promise<unknown>): void;
@@ -219,6 +219,8 @@ export interface Syntax {
   explain(problem: Problem, text: string): string;
   /** With `mentioning`, only those in the top-level forms that hold that text, which is much quicker. */
   definitions(tree: Tree, mentioning?: string): Definition[];
+  /** One of some siblings, with the comments and linter's markers directly above it, and the comment beside it. */
+  withComments(text: string, siblings: readonly SyntaxNode[], index: number): Range;
   namespace(tree: Tree): NamespaceInfo;
   /**
    * The splices that change a file's first `ns` form, in its own order and layout, and keep its comments.

@@ -1,7 +1,7 @@
 import { check, explain } from './check/index.js';
 import { canonical, sameForm } from './compare.js';
 import { toData } from './data.js';
-import { definitions } from './definitions.js';
+import { definitions, withComments } from './definitions.js';
 import { isClojure } from './dialect.js';
 import readEdn from './edn.js';
 import { realign } from './hanging/realign.js';
@@ -26,6 +26,7 @@ export function syntaxWith(repairs: Repairs): Syntax {
     misindented,
     explain,
     definitions,
+    withComments,
     namespace: namespaceOf,
     editNamespace,
     metadata,

@@ -4,8 +4,8 @@ import { formatSplices } from '../src/format/index.js';
 import { parse } from '../src/parse/parser.js';
 import { spliced } from '../src/splice.js';
 
-const format = (text, config = '{}') =>
-  spliced(text, formatSplices(parse(text), styleOf(parse(config).forms[0]).style));
+const format = async (text, config = '{}') =>
+  spliced(text, await formatSplices(parse(text), styleOf(parse(config).forms[0]).style));
 
 describe('by default', () => {
   test.each([
@@ -23,7 +23,7 @@ describe('by default', () => {
     ['(defprotocol P\n(^:m\nf [x]))', '(defprotocol P\n  (^:m\n   f [x]))'],
     ['(#?(:clj ^:m defprotocol) P\n(f [x]))', '(#?(:clj ^:m defprotocol) P\n  (f [x]))'],
     ['`(~ @a)', '`(~ @a)'],
-  ])('%j', (text, expected) => expect(format(text)).toBe(expected));
+  ])('%j', async (text, expected) => expect(await format(text)).toBe(expected));
 });
 
 describe('with a config', () => {
@@ -41,8 +41,8 @@ describe('with a config', () => {
     ['{:function-arguments-indentation :cursive}', '(f\n  a)\n([]\n a)'],
     ['{:function-arguments-indentation :zprint}', '(f\n  a)\n(1\n a)'],
     ['{:indent-line-comments? true}', '(do\n  ;; c\n  a)'],
-  ])('%s indents %j', (config, expected) =>
-    expect(format(expected.replace(/^ +/gm, ''), config)).toBe(expected),
+  ])('%s indents %j', async (config, expected) =>
+    expect(await format(expected.replace(/^ +/gm, ''), config)).toBe(expected),
   );
 
   test.each([
@@ -73,7 +73,7 @@ describe('with a config', () => {
       '(f [a\n\nb] [c\n\nd])',
       '(f [a\n    b] [c\n\n        d])',
     ],
-  ])('%s on %j', (config, text, expected) => expect(format(text, config)).toBe(expected));
+  ])('%s on %j', async (config, text, expected) => expect(await format(text, config)).toBe(expected));
 });
 
 describe('columns', () => {
@@ -92,13 +92,13 @@ describe('columns', () => {
     [forms, '(let [a  {:b 1\n          :cc 2}\n      dd 3]\n  [a 1\n   dd 2])'],
     [`${forms} :extra-aligned-forms {f #{1}}`, '(f 0 [a  1\n      bb 2])\n(let [a  1\n      bb 2])'],
     [`${forms} :aligned-forms {cond :all}`, '(cond\n  a  1\n  bb 2)\n(let [a 1\n      bb 2])'],
-  ])('{%s} gives %j', (options, expected) => {
-    expect(format(expected.replace(/^ +/gm, '').replace(/ +/g, ' '), `{${options}}`)).toBe(expected);
-    expect(format(expected, `{${options}}`)).toBe(expected);
+  ])('{%s} gives %j', async (options, expected) => {
+    expect(await format(expected.replace(/^ +/gm, '').replace(/ +/g, ' '), `{${options}}`)).toBe(expected);
+    expect(await format(expected, `{${options}}`)).toBe(expected);
   });
 
-  test('that are too wide close up', () =>
-    expect(format('{:a      1\n :bb     (f 2\n            3)}', `{${maps}}`)).toBe(
+  test('that are too wide close up', async () =>
+    expect(await format('{:a      1\n :bb     (f 2\n            3)}', `{${maps}}`)).toBe(
       '{:a  1\n :bb (f 2\n        3)}',
     ));
 });

@@ -79,15 +79,15 @@ test.each([
   '{}',
   '{:align-map-columns? true :align-form-columns? true :remove-blank-lines-in-forms? true}',
   '{:remove-multiple-non-indenting-spaces? true :indent-line-comments? true :split-keypairs-over-multiple-lines? true}',
-])('formatting by %s keeps the tokens and is idempotent', (config) => {
+])('formatting by %s keeps the tokens and is idempotent', async (config) => {
   const { style } = styleOf(parse(config).forms[0]);
-  const format = (text) => spliced(text, formatSplices(parse(text), style));
+  const format = async (text) => spliced(text, await formatSplices(parse(text), style));
   let changed = 0;
   for (const text of texts(3, false)) {
-    const once = format(text);
+    const once = await format(text);
     changed += Number(once !== text);
     expect(shape(parse(once).children), text).toEqual(shape(parse(text).children));
-    expect(format(once), JSON.stringify(text)).toBe(once);
+    expect(await format(once), JSON.stringify(text)).toBe(once);
   }
   expect(changed).toBeGreaterThan(ROUNDS / 3);
 });

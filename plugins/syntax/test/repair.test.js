@@ -1,6 +1,7 @@
 import { testCases } from 'replwright/testing';
 import { describe, expect, test } from 'vitest';
 import { repair } from '../src/repair/index.js';
+import { Repairs } from '../src/repair/repairs.js';
 
 test.each([
   [
@@ -100,6 +101,18 @@ test('repairs faults that lie far apart in a long file', () => {
 
 test('refuses a huge form at once', () =>
   expect(repair(`[${'"ten chars" '.repeat(90_000)}`).problem.message).toContain('1 MB'));
+
+test('takes a bare CR for the end of a line', () =>
+  expect(repair('(defn f [x]\r  (inc x)\r\r(defn g [y]\r  y)\n').text).toBe(
+    '(defn f [x]\r  (inc x))\r\r(defn g [y]\r  y)\n',
+  ));
+
+test('lets other work in between', async () => {
+  const text = `(def d\n  [${'{:id 1 :v (f 2)}\n   '.repeat(150)}]\n`;
+  let turns = 0;
+  setImmediate(() => turns++);
+  expect([(await new Repairs().repairJudged(text)).text, turns]).toEqual([text.replace(/\n$/, ')\n'), 1]);
+});
 
 test('refuses an open string', () => {
   expect(repair('(a\n "b)')).toMatchObject({ status: 'refused', problem: { line: 2, column: 2 } });

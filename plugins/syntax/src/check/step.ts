@@ -1,3 +1,4 @@
+import { pacer } from 'replwright/plugin';
 import type { Draft, Edit, WriteStep } from 'replwright/services';
 import { isClojure } from '../dialect.js';
 import { parseCached, parseInSlices } from '../parse/cache.js';
@@ -8,15 +9,26 @@ import { readerOf, tolerant } from './dialects.js';
 import { explain, problemsIn } from './index.js';
 import { changedIn } from './narrow.js';
 
+/** How many characters of whole forms are checked between two pauses. */
+const SLICE = 256 * 1024;
+
 const formAt = ({ children }: Tree, { offset }: Problem) =>
   children.findLastIndex(({ start }) => start <= offset);
 
 /** The first problem of each faulty top-level form, but for the forms that are faulty in `other` too. */
-function faultsOf(tree: Tree, other: Tree, path: string): Problem[] {
+async function faultsOf(tree: Tree, other: Tree, path: string): Promise<Problem[]> {
   const { start, end } = changedIn(tree, other);
   const byForm = new Map<number, Problem>();
   const reader = tolerant(readerOf(path, tree.text));
-  const problems = problemsIn(tree, start, end, reader, other);
+  const pause = pacer();
+  const problems: Problem[] = [];
+  let from = start;
+  do {
+    const to = Math.min(end, tree.children.find((node) => node.start > from + SLICE)?.start ?? end);
+    problems.push(...problemsIn(tree, from, to, reader, other));
+    from = to;
+    await pause();
+  } while (from < end);
   const theirs =
     problems.length > 0
       ? problemsIn(other, start, end + other.text.length - tree.text.length, reader, tree)
@@ -51,10 +63,10 @@ async function revise(draft: Draft, repairs: Repairs): Promise<Edit | undefined>
   if (!isClojure(path, text)) return undefined;
   const old = await parseInSlices(before);
   const fresh = await parseInSlices(text);
-  const faults = faultsOf(fresh, old, path);
+  const faults = await faultsOf(fresh, old, path);
   const [problem] = faults;
   // Forms that were broken before may be mended a step at a time.
-  const allowed = problem ? faultsOf(old, fresh, path).length : 0;
+  const allowed = problem ? (await faultsOf(old, fresh, path)).length : 0;
   if (!problem || faults.length <= allowed) {
     const left = problem ?? fresh.problems[0];
     return { splices: [], notes: left ? [`The file still does not read: ${explain(left, text)}`] : [] };
@@ -76,7 +88,7 @@ async function revise(draft: Draft, repairs: Repairs): Promise<Edit | undefined>
       'The change unbalances the form. Make both of its ends in one edit, or replace the whole form.',
     );
   }
-  const [left] = faultsOf(parseCached(mended.text), old, path);
+  const [left] = await faultsOf(parseCached(mended.text), old, path);
   if (left) refuse(draft, left, mended.text);
   return { splices: mended.splices, notes: [`Repaired: ${mended.fixes.join('; ')}.`, ...mended.checks] };
 }

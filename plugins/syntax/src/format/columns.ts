@@ -1,7 +1,7 @@
 import type { Splice } from 'replwright/services';
 import type { SyntaxNode, Tree } from '../service.js';
 import type { Style } from './defaults.js';
-import type { Heads } from './heads.js';
+import type { FormMatcher } from './matcher.js';
 import type { Scope } from './scope.js';
 
 /** The forms of one line, and how far the gaps so far have moved the next. */
@@ -62,14 +62,14 @@ function* aligned(rows: Row[], tree: Tree, style: Style, scope: Scope): Generato
 }
 
 /** The gaps that put the forms of maps and binding vectors in columns, going by their present widths. */
-export function columnSplices(tree: Tree, style: Style, scope: Scope, heads: Heads): Splice[] {
+export function columnSplices(tree: Tree, style: Style, scope: Scope, matcher: FormMatcher): Splice[] {
   const { switches, alignedForms } = style;
   const splices: Splice[] = [];
   const visit = (node: SyntaxNode, parent: SyntaxNode | undefined) => {
     if (node.children.length === 0 || !scope.reaches(node)) return;
     const wanted =
       (switches['align-map-columns?'] && node.kind === 'map') ||
-      (switches['align-form-columns?'] && heads.chooses(alignedForms, node, parent));
+      (switches['align-form-columns?'] && matcher.chooses(alignedForms, node, parent));
     for (const rows of wanted ? groupsOf(node, tree.text, style) : [])
       for (const splice of aligned(rows, tree, style, scope)) splices.push(splice);
     for (const child of node.children) visit(child, node.kind === 'meta' ? parent : node);

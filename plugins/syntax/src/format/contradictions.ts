@@ -1,14 +1,21 @@
+import { pacer } from 'replwright/plugin';
 import type { Draft, Range, Splice } from 'replwright/services';
 import { Provenance } from '../hanging/provenance.js';
 import { misindented } from '../misindented.js';
-import { parseCached } from '../parse/cache.js';
+import { parseInSlices } from '../parse/cache.js';
 import type { Misindented, Tree } from '../service.js';
 import { spliced } from '../splice.js';
 import { Scope } from './scope.js';
 
-function misindentedIn(tree: Tree, ranges: readonly Range[]): Misindented[] {
+async function misindentedIn(tree: Tree, ranges: readonly Range[]): Promise<Misindented[]> {
   const near = new Scope(ranges.map(({ start, end }) => ({ start: start - 1, end: end + 1 })));
-  return tree.forms.filter((form) => near.reaches(form)).flatMap((form) => misindented(tree, form));
+  const pause = pacer();
+  const found: Misindented[][] = [];
+  for (const form of tree.forms.filter((one) => near.reaches(one))) {
+    found.push(misindented(tree, form));
+    await pause();
+  }
+  return found.flat();
 }
 
 const wordsAt = ({ text }: Tree, { offset }: Misindented) =>
@@ -18,7 +25,12 @@ const wordsAt = ({ text }: Tree, { offset }: Misindented) =>
  * A finding for each line whose indentation contradicted its brackets until `splices` mended that.
  * Nothing that looks at the written file could tell any more.
  */
-export function erasedContradictions(draft: Draft, tree: Tree, splices: Splice[], name: string): string[] {
+export async function erasedContradictions(
+  draft: Draft,
+  tree: Tree,
+  splices: Splice[],
+  name: string,
+): Promise<string[]> {
   if (splices.length === 0) return [];
   const lineOf = (offset: number) => tree.position(offset).line;
   // Text that went into the middle of a line is often indented as if it started one.
@@ -31,14 +43,14 @@ export function erasedContradictions(draft: Draft, tree: Tree, splices: Splice[]
         lineOf(form.start) <= lineOf(start),
     );
   const change = new Provenance(tree.text, splices);
-  const formatted = parseCached(spliced(tree.text, splices));
+  const formatted = await parseInSlices(spliced(tree.text, splices));
   const placeOf = ({ offset }: Misindented) => formatted.position(change.offsetAfter(offset, 'right'));
-  const erased = misindentedIn(tree, draft.touched).filter(
+  const erased = (await misindentedIn(tree, draft.touched)).filter(
     (found) => !isRelative(found) && placeOf(found).column !== tree.position(found.offset).column,
   );
   if (erased.length === 0) return [];
-  const old = parseCached(draft.before ?? '');
-  const known = new Set(misindentedIn(old, draft.splices ?? []).map((found) => wordsAt(old, found)));
+  const old = await parseInSlices(draft.before ?? '');
+  const known = new Set((await misindentedIn(old, draft.splices ?? [])).map((found) => wordsAt(old, found)));
   return erased
     .filter((found) => !known.has(wordsAt(tree, found)))
     .slice(0, 3)

@@ -1,19 +1,21 @@
+import { pacer } from 'replwright/plugin';
 import type { Splice } from 'replwright/services';
 import { Provenance } from '../hanging/provenance.js';
 import { hangingShifts } from '../hanging/realign.js';
-import { parseCached } from '../parse/cache.js';
+import { parseInSlices } from '../parse/cache.js';
 import { COLLECTIONS, nodesAround } from '../parse/node.js';
-import { parse } from '../parse/parser.js';
+import { HUGE_FORM, parse } from '../parse/parser.js';
 import type { SyntaxNode, Tree } from '../service.js';
 import { inOrder, spliced } from '../splice.js';
 import { columnSplices } from './columns.js';
 import type { Style } from './defaults.js';
-import { Heads } from './heads.js';
 import { Layout } from './layout.js';
+import { FormMatcher } from './matcher.js';
 import { type Scope, wholeText } from './scope.js';
 
 /** Each round settles one more level of lines that depend on one another. */
 const MAX_ROUNDS = 12;
+const LONG_PART = 512 * 1024;
 
 function sameTokens(a: readonly SyntaxNode[], b: readonly SyntaxNode[]): boolean {
   const same = (ours: SyntaxNode, theirs?: SyntaxNode) =>
@@ -24,8 +26,29 @@ function sameTokens(a: readonly SyntaxNode[], b: readonly SyntaxNode[]): boolean
   return a.length === b.length && a.every((node, index) => same(node, b[index]));
 }
 
+/** `sameTokens`, with a pause after each node and inside a huge one. */
+async function sameTokensInSlices(
+  a: readonly SyntaxNode[],
+  b: readonly SyntaxNode[],
+  pause = pacer(),
+): Promise<boolean> {
+  for (const [index, ours] of a.entries()) {
+    const theirs = b[index];
+    const isHuge =
+      ours.end - ours.start > HUGE_FORM && ours.children.length > 0 && ours.kind === theirs?.kind;
+    if (
+      !(isHuge
+        ? await sameTokensInSlices(ours.children, theirs.children, pause)
+        : sameTokens([ours], b.slice(index, index + 1)))
+    )
+      return false;
+    await pause();
+  }
+  return a.length === b.length;
+}
+
 /** Whether the forms around the splices read the same with them. */
-function keepsTokens(tree: Tree, splices: Splice[]): boolean {
+async function keepsTokens(tree: Tree, splices: Splice[]): Promise<boolean> {
   const { text } = tree;
   const [first, last] = [splices[0] as Splice, splices.at(-1) as Splice];
   const { children } =
@@ -37,10 +60,10 @@ function keepsTokens(tree: Tree, splices: Splice[]): boolean {
     ) ?? tree;
   const nodes = children.filter(({ start, end }) => end >= first.start && start <= last.end);
   const from = Math.min(first.start, nodes[0]?.start ?? Infinity);
-  const after = parse(
-    spliced(text.slice(0, Math.max(last.end, nodes.at(-1)?.end ?? 0)), splices).slice(from),
-  );
-  return after.problems.length === 0 && sameTokens(nodes, after.children);
+  const part = spliced(text.slice(0, Math.max(last.end, nodes.at(-1)?.end ?? 0)), splices).slice(from);
+  // A short part would only push the file's own tree out of the cache.
+  const after = part.length > LONG_PART ? await parseInSlices(part) : parse(part);
+  return after.problems.length === 0 && sameTokensInSlices(nodes, after.children);
 }
 
 /** The splices between two texts that differ only in their gaps. */
@@ -64,6 +87,7 @@ function respacing(old: string, fresh: string): Splice[] {
 class Rounds {
   private readonly rounds: Splice[][] = [];
   private readonly original: string;
+  readonly pause = pacer();
 
   constructor(
     public tree: Tree,
@@ -72,18 +96,20 @@ class Rounds {
     this.original = tree.text;
   }
 
-  apply(splices: Splice[]): Provenance | undefined {
+  async apply(splices: Splice[]): Promise<Provenance | undefined> {
     if (splices.length === 0) return undefined;
     const change = new Provenance(this.tree.text, splices);
     this.rounds.push(splices);
-    this.tree = parseCached(spliced(this.tree.text, splices));
+    this.tree = await parseInSlices(spliced(this.tree.text, splices));
+    await this.pause();
     this.scope = this.scope.after(change);
     return change;
   }
 
   /** Moves the lines that hang on a change, but for the `placed` ones. True if there were any. */
-  follow(change: Provenance | undefined, placed?: ReadonlySet<number>): boolean {
-    return this.apply(change ? hangingShifts(change, this.tree, placed) : []) !== undefined;
+  async follow(change: Provenance | undefined, placed?: ReadonlySet<number>): Promise<boolean> {
+    await this.pause();
+    return (await this.apply(change ? hangingShifts(change, this.tree, placed) : [])) !== undefined;
   }
 
   get splices(): Splice[] {
@@ -95,26 +121,26 @@ class Rounds {
  * The changes of whitespace that format a tree within a scope. None when they would change a token.
  * Given the `edit` that made the tree, the lines outside the scope move with what they hang on.
  */
-export function formatSplices(
+export async function formatSplices(
   tree: Tree,
   style: Style,
   scope = wholeText(tree),
   eol = '\n',
   edit?: Provenance,
-): Splice[] {
-  const heads = new Heads(tree, style);
+): Promise<Splice[]> {
+  const matcher = new FormMatcher(tree, style);
   const text = new Rounds(tree, scope);
-  if (style.switches['indentation?']) text.follow(edit, scope.lineStarts);
+  if (style.switches['indentation?']) await text.follow(edit, scope.lineStarts);
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const { splices } = new Layout(text.tree, style, text.scope, eol, heads);
-    if (splices.length > 0 && !keepsTokens(text.tree, splices)) return [];
-    const change = text.apply(splices);
-    if (!edit || !text.follow(change, text.scope.lineStarts)) break;
+    const splices = await new Layout(text.tree, style, text.scope, eol, matcher).run(text.pause);
+    if (splices.length > 0 && !(await keepsTokens(text.tree, splices))) return [];
+    const change = await text.apply(splices);
+    if (!edit || !(await text.follow(change, text.scope.lineStarts))) break;
   }
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const change = text.apply(inOrder(columnSplices(text.tree, style, text.scope, heads)));
+    const change = await text.apply(inOrder(columnSplices(text.tree, style, text.scope, matcher)));
     if (!change) break;
-    text.follow(change);
+    await text.follow(change);
   }
   return text.splices;
 }
@@ -127,7 +153,7 @@ export async function formatWith(
   edit?: Provenance,
 ): Promise<Splice[]> {
   const text = new Rounds(tree, scope);
-  text.follow(edit, scope.lineStarts);
+  await text.follow(edit, scope.lineStarts);
   const given = text.tree.text;
   const result = (await format(given)) ?? given;
   if (typeof result !== 'string') throw new Error('it returned no text.');
@@ -144,7 +170,7 @@ export async function formatWith(
       text.scope.covers(start, end) ||
       (lineStarts.has(end) && !(given.slice(start, end) + fresh).includes('\n')),
   );
-  const change = text.apply(splices);
-  if (edit) text.follow(change, text.scope.lineStarts);
+  const change = await text.apply(splices);
+  if (edit) await text.follow(change, text.scope.lineStarts);
   return text.splices;
 }

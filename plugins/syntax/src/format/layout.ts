@@ -3,7 +3,7 @@ import { firstFailing } from '../parse/bisect.js';
 import { COLLECTIONS, isForm } from '../parse/node.js';
 import type { SyntaxNode, Tree } from '../service.js';
 import type { Style } from './defaults.js';
-import type { Heads } from './heads.js';
+import type { FormMatcher } from './matcher.js';
 import { type Frame, Indenter } from './rules.js';
 import type { Scope } from './scope.js';
 
@@ -12,6 +12,9 @@ const TAGGED = new Set(['tagged', 'conditional', 'conditional-splicing', 'namesp
 const OPENER = /#\?@?|~@|#[_'=#^({]|#:[^\s,{]*|./y;
 
 const CLOSERS_AND_COMMENT = /(?:[\s,]*[)\]}])*[ \t]*;/y;
+
+/** How many characters are laid out between two chances to pause. */
+const SLICE = 8 * 1024;
 
 const isComment = (node: SyntaxNode | undefined) => node?.kind === 'comment';
 
@@ -23,27 +26,32 @@ interface FixedLine {
 
 /** Works out each gap between tokens anew, in one pass, and keeps those that differ as splices. */
 export class Layout {
-  readonly splices: Splice[] = [];
+  private readonly splices: Splice[] = [];
   private readonly text: string;
   private readonly switches: Style['switches'];
   private readonly indenter: Indenter;
   /** cljfmt leaves the blank lines above it alone. */
   private readonly firstForm: number;
   private column = 0;
+  private pauseAt = SLICE;
   private readonly fixedLines = new Map<Frame, FixedLine[]>();
 
   constructor(
-    tree: Tree,
+    private readonly tree: Tree,
     private readonly style: Style,
     private readonly scope: Scope,
     private readonly eol: string,
-    private readonly heads: Heads,
+    private readonly matcher: FormMatcher,
   ) {
     this.text = tree.text;
     this.switches = style.switches;
-    this.indenter = new Indenter(tree, style, heads);
+    this.indenter = new Indenter(tree, style, matcher);
     this.firstForm = tree.children.find((node) => !isComment(node))?.start ?? Infinity;
-    this.inside(undefined, tree.children, 0, this.text.length);
+  }
+
+  async run(pause: () => unknown): Promise<Splice[]> {
+    for (const _ of this.inside(undefined, this.tree.children, 0, this.text.length)) await pause();
+    return this.splices;
   }
 
   private advance(text: string): void {
@@ -51,14 +59,9 @@ export class Layout {
     this.column = newline < 0 ? this.column + text.length : text.length - newline - 1;
   }
 
-  private node(node: SyntaxNode, parent: Frame | undefined): void {
-    const { kind, start, end } = node;
+  private *node(node: SyntaxNode, parent: Frame | undefined): Generator<void> {
+    const { kind, start, end, children } = node;
     const closed = COLLECTIONS.has(kind);
-    if (!this.scope.reaches(node) || (!closed && node.children.length === 0)) {
-      this.advance(node.text);
-      return;
-    }
-    const { children } = node;
     OPENER.lastIndex = start;
     OPENER.test(this.text);
     const at = Math.min(OPENER.lastIndex, children[0]?.start ?? end);
@@ -72,12 +75,17 @@ export class Layout {
       second: undefined,
     };
     this.column = frame.inside;
-    this.inside(frame, children, at, closed ? end - 1 : undefined);
+    yield* this.inside(frame, children, at, closed ? end - 1 : undefined);
     if (closed) this.column++;
   }
 
   /** Lays out some siblings from `start` on, and the gap between them and `end`. */
-  private inside(frame: Frame | undefined, nodes: readonly SyntaxNode[], start: number, end?: number): void {
+  private *inside(
+    frame: Frame | undefined,
+    nodes: readonly SyntaxNode[],
+    start: number,
+    end?: number,
+  ): Generator<void> {
     let previous: SyntaxNode | undefined;
     let [laidOut, count, open] = [start, 0, this.scope.nextFrom(start)];
     const gapTo = (to: number, next?: SyntaxNode) => {
@@ -89,7 +97,13 @@ export class Layout {
       if (count < 2 || node.end >= open) {
         gapTo(node.start, node);
         if (!isComment(node) && ++count === 2 && frame) frame.second = this.column;
-        this.node(node, frame);
+        if (this.scope.reaches(node) && (COLLECTIONS.has(node.kind) || node.children.length > 0))
+          yield* this.node(node, frame);
+        else this.advance(node.text);
+        if (node.end > this.pauseAt) {
+          this.pauseAt = node.end + SLICE;
+          yield;
+        }
         [laidOut, open] = [node.end, this.scope.nextFrom(node.end)];
       }
       if (frame && isForm(node)) frame.index++;
@@ -173,7 +187,7 @@ export class Layout {
     const owner = parent?.node.kind === 'meta' ? parent.parent : parent;
     // The branches of a reader conditional are pairs, and each may be a top-level form.
     if (owner?.node.kind.startsWith('conditional')) return false;
-    return !this.heads.chooses(this.style.blankLineForms, node, owner?.node);
+    return !this.matcher.chooses(this.style.blankLineForms, node, owner?.node);
   }
 
   private indented(old: string, frame: Frame | undefined, after: SyntaxNode | undefined): string {

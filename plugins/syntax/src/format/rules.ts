@@ -1,6 +1,6 @@
 import type { SyntaxNode, Tree } from '../service.js';
 import type { Indent, Rule, Style } from './defaults.js';
-import { type Heads, headOf } from './heads.js';
+import { type FormMatcher, headOf } from './matcher.js';
 
 /** A collection or a prefixed form on its way out. Columns are those of the new text. */
 export interface Frame {
@@ -53,7 +53,7 @@ export class Indenter {
   constructor(
     private readonly tree: Tree,
     private readonly style: Style,
-    private readonly heads: Heads,
+    private readonly matcher: FormMatcher,
   ) {
     this.indents = inOrder(style.indents);
     this.deepest = this.indents[0] ? depthOf(this.indents[0]) : 0;
@@ -71,7 +71,7 @@ export class Indenter {
     let best: { rank: number; column: number } | undefined;
     let owner: Frame | undefined = frame;
     for (let depth = 0; owner && depth <= this.deepest; depth++, owner = owner.parent) {
-      for (const { rank, rules } of this.heads.matching(this.indents, headOf(owner.code[0]))) {
+      for (const { rank, rules } of this.matcher.matching(this.indents, headOf(owner.code[0]))) {
         for (const [step, rule] of rules.entries()) {
           const order = rank + step / rules.length;
           const column = !best || order < best.rank ? this.apply(rule, frame, owner, depth) : undefined;

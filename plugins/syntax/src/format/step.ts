@@ -1,8 +1,8 @@
-import { messageOf } from 'replwright/plugin';
-import type { Draft, Edit } from 'replwright/services';
+import { messageOf, pacer } from 'replwright/plugin';
+import type { Draft, Edit, Splice } from 'replwright/services';
 import { changesIn } from '../changes.js';
 import { Provenance } from '../hanging/provenance.js';
-import { parseCached } from '../parse/cache.js';
+import { parseCached, parseInSlices } from '../parse/cache.js';
 import type { Tree } from '../service.js';
 import { erasedContradictions } from './contradictions.js';
 import type { Style } from './defaults.js';
@@ -14,23 +14,29 @@ import { writtenLines } from './written.js';
 /** The whole file, the forms that were touched, or by default the lines that were written. */
 export type Extent = true | 'partial' | undefined;
 
-function plan(
+async function plan(
   { before = '', touched, splices = [] }: Draft,
   tree: Tree,
   extent: Extent,
-): [Scope, Provenance?] {
+): Promise<[Scope, Provenance?]> {
   if (extent) return [extent === true ? wholeText(tree) : touchedForms(tree, touched)];
-  const edit = new Provenance(before, changesIn(before, splices));
-  return [writtenLines(tree, parseCached(before), edit), edit];
+  const pause = pacer();
+  const changes: Splice[][] = [];
+  for (const splice of splices) {
+    changes.push(changesIn(before, [splice]));
+    await pause();
+  }
+  const edit = new Provenance(before, changes.flat());
+  return [await writtenLines(tree, await parseInSlices(before), edit), edit];
 }
 
 /** Sorts the `ns` form, where the project asks for it and all that would move may change. */
-export function sort(draft: Draft, style: Style, extent: Extent): Edit | undefined {
+export async function sort(draft: Draft, style: Style, extent: Extent): Promise<Edit | undefined> {
   if (draft.formatter || !style.switches['sort-ns-references?']) return undefined;
   const tree = parseCached(draft.text);
   const splices = sortNamespace(tree, draft.eol);
   if (splices.length === 0) return undefined;
-  const [scope] = plan(draft, tree, extent);
+  const [scope] = await plan(draft, tree, extent);
   return splices.every(({ start, end }) => scope.covers(start, end)) ? { splices } : undefined;
 }
 
@@ -55,9 +61,9 @@ export async function respace(
 ): Promise<Edit | undefined> {
   const tree = parseCached(draft.text);
   if (tree.problems.length > 0) return undefined;
-  const [scope, edit] = plan(draft, tree, extent);
+  const [scope, edit] = await plan(draft, tree, extent);
   const { splices, notes = [] } = draft.formatter
     ? await byPlugin(draft, tree, [scope, edit])
-    : { splices: formatSplices(tree, style, scope, draft.eol, edit) };
-  return { splices, notes: [...notes, ...erasedContradictions(draft, tree, splices, name)] };
+    : { splices: await formatSplices(tree, style, scope, draft.eol, edit) };
+  return { splices, notes: [...notes, ...(await erasedContradictions(draft, tree, splices, name))] };
 }

@@ -1,3 +1,4 @@
+import { pacer } from 'replwright/plugin';
 import type { Range } from 'replwright/services';
 import type { Provenance } from '../hanging/provenance.js';
 import { lineEnd } from '../parse/lexical.js';
@@ -60,17 +61,20 @@ function widened(text: string, { start, end }: Range): Range {
 }
 
 /** The forms that start a line and now lie in a new collection, or whose own has gone. */
-function rehoused(tree: Tree, old: Tree, change: Provenance): Set<number> {
+async function rehoused(tree: Tree, old: Tree, change: Provenance): Promise<Set<number>> {
+  const pause = pacer();
   const found = new Set<number>();
   const brackets = change.splices.some(({ start, end, text }) =>
     /[([{]/.test(text + old.text.slice(start, end)),
   );
-  const visit = (nodes: readonly SyntaxNode[], parent: SyntaxNode | undefined) => {
+  const visit = async (nodes: readonly SyntaxNode[], parent: SyntaxNode | undefined) => {
     const opener = parent && change.offsetBefore(parent.start);
     const isNew = parent !== undefined && !change.keeps(parent.start, parent.start + 1);
     for (const [index, node] of nodes.entries()) {
-      if (!change.keeps(node.start, node.end))
-        visit(node.children, COLLECTIONS.has(node.kind) ? node : parent);
+      if (!change.keeps(node.start, node.end) && node.children.length > 0) {
+        await visit(node.children, COLLECTIONS.has(node.kind) ? node : parent);
+        await pause();
+      }
       const gap = tree.text.slice(nodes[index - 1]?.end ?? parent?.start ?? 0, node.start);
       const was = gap.includes('\n') ? change.offsetBefore(node.start) : undefined;
       if (was === undefined) continue;
@@ -79,12 +83,13 @@ function rehoused(tree: Tree, old: Tree, change: Provenance): Set<number> {
       if (home !== opener && (isNew || (home !== undefined && !change.spares(home)))) found.add(node.start);
     }
   };
-  if (brackets && old.problems.length === 0) visit(tree.children, undefined);
+  if (brackets && old.problems.length === 0) await visit(tree.children, undefined);
   return found;
 }
 
 /** The lines that an edit wrote. One that kept its indentation among unwritten lines keeps its old gaps. */
-export function writtenLines(tree: Tree, old: Tree, change: Provenance): Scope {
+export async function writtenLines(tree: Tree, old: Tree, change: Provenance): Promise<Scope> {
+  const pause = pacer();
   const { text } = tree;
   const lines = changesByLine(tree, change);
   const starts = [...lines.keys()];
@@ -97,7 +102,8 @@ export function writtenLines(tree: Tree, old: Tree, change: Provenance): Scope {
     run.end = nextLine(line);
     runs.set(line, run);
   }
-  const lineStarts = rehoused(tree, old, change);
+  await pause();
+  const lineStarts = await rehoused(tree, old, change);
   const ranges: Range[] = [...lineStarts].map((start) => ({ start: start - 1, end: start }));
   for (const [line, changed] of lines) {
     const [first, run] = [skipBlanks(text, line), runs.get(line) as Range];
@@ -115,6 +121,7 @@ export function writtenLines(tree: Tree, old: Tree, change: Provenance): Scope {
       ranges.push({ start: line, end: lines.has(end) || end === text.length ? end : lineEnd(text, line) });
       lineStarts.add(first);
     }
+    await pause();
   }
   return new Scope(ranges, lineStarts);
 }

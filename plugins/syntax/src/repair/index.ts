@@ -22,7 +22,12 @@ const TOO_LARGE = 'the forms at fault pass the limit of 100,000 tokens or 1 MB f
 const UNSETTLED = 'the indentation does not settle how to repair it';
 
 /** How the forms in a range are best balanced, or why they are not. */
-function findFixes(text: string, from: number, to: number, search: Search): Outcome | string {
+function* findFixes(
+  text: string,
+  from: number,
+  to: number,
+  search: Search,
+): Generator<void, Outcome | string> {
   let budget = MAX_TOKENS;
   let sound = 0;
   for (const piece of pieces(tokenize(text, from, to))) {
@@ -32,7 +37,7 @@ function findFixes(text: string, from: number, to: number, search: Search): Outc
     if (balanced && search.settled) continue;
     budget -= piece.length;
     if (budget < 0) return TOO_LARGE;
-    search.readPiece(piece, balanced);
+    yield* search.readPiece(piece, balanced);
   }
   const outcome = search.result();
   return outcome?.fixes.length ? outcome : UNSETTLED;
@@ -59,13 +64,15 @@ function sentence({ start, end, text }: Splice, tree: Tree): string {
   return `${!old ? `added ${text}` : !text ? `dropped ${old}` : `changed ${old} to ${text}`} at line ${line}, column ${column}`;
 }
 
-/** Repairs the top-level forms in a range. */
-export function repair(
-  text: string,
+/** Repairs the top-level forms in a range. It yields where it can pause. */
+export function* repairInSteps(
+  given: string,
   context: RepairContext = {},
   judge?: RepairJudge,
-  { start: from, end: to }: Range = { start: 0, end: text.length },
-): Repair {
+  { start: from, end: to }: Range = { start: 0, end: given.length },
+): Generator<void, Repair> {
+  // Indentation is the evidence, and for Clojure's reader a bare CR ends a line too.
+  const text = given.replace(/\r(?!\n)/g, '\n');
   const faultsOf = ({ problems }: Tree, end: number) =>
     problems.filter(({ offset }) => offset >= from && offset < end);
   const tree = parseCached(text);
@@ -75,7 +82,7 @@ export function repair(
   const hopeless = faults.find((problem) => problem.kind === 'limit' || isOpenString(problem));
   if (hopeless) return { status: 'refused', problem: hopeless };
   const fault = faults.find(({ kind }) => kind === 'delimiter');
-  if (!fault) return { status: 'balanced', text };
+  if (!fault) return { status: 'balanced', text: given };
   const refusal = (reason: string): Repair => ({
     status: 'refused',
     problem: { ...fault, message: `${fault.message}, and ${reason}` } satisfies Problem,
@@ -90,7 +97,7 @@ export function repair(
   const beyond = tree.forms.filter((node) => node.start > lastFault && text[node.start - 1] === '\n')[REACH];
   const end = Math.min(to, beyond?.start ?? to);
   const sense = judgeFor(tree, fault.offset, context, judge);
-  const outcome = findFixes(text, start, end, new Search(text, sense, 'anywhere'));
+  const outcome = yield* findFixes(text, start, end, new Search(text, sense, 'anywhere'));
   if (typeof outcome === 'string') return refusal(outcome);
   const splices = joined(outcome.fixes);
   const mended = parseCached(spliced(text, splices));
@@ -120,10 +127,23 @@ export function repair(
   }
   const rivals = rival ? [rival] : [];
   if (outcome.fixes.some((fix) => endsCallInLine(fix, text))) {
-    const plain = findFixes(text, start, end, new Search(text, sense, 'at line ends'));
+    const plain = yield* findFixes(text, start, end, new Search(text, sense, 'at line ends'));
     if (typeof plain !== 'string' && plain.cost - outcome.cost < COST.plainRival)
       rivals.unshift(joined(plain.fixes));
   }
   const fixes = splices.map((splice) => sentence(splice, tree));
-  return { status: 'repaired', text: mended.text, splices, fixes, checks: checksOf(splices, rivals, tree) };
+  return {
+    status: 'repaired',
+    text: spliced(given, splices),
+    splices,
+    fixes,
+    checks: checksOf(splices, rivals, tree),
+  };
+}
+
+export function repair(...args: Parameters<typeof repairInSteps>): Repair {
+  for (const steps = repairInSteps(...args); ; ) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
 }

@@ -12,7 +12,7 @@ export interface Fix {
   earlier: Fix | undefined;
 }
 
-/** The best reading with other forms, among those that were merged into one. */
+/** The best attempt with other forms, among those that were merged into one. */
 interface Rival {
   /** How much more it costs. */
   lead: number;
@@ -29,7 +29,7 @@ export interface Outcome {
 }
 
 /** One way to read the tokens so far. */
-interface Reading {
+interface Attempt {
   frame: Frame;
   cost: number;
   fix: Fix | undefined;
@@ -52,7 +52,7 @@ const mix = (hash: number, value: number) =>
   (Math.imul(hash ^ (hash >>> 15), 0x2c1b3c6d) + Math.imul(value + 1, 0x297a2d39)) | 0;
 
 /** Spelled out, as an object spread here would be most of the search's time. */
-function step({ cost, fix, shape, rival, added }: Reading, frame: Frame, extra: number): Reading {
+function step({ cost, fix, shape, rival, added }: Attempt, frame: Frame, extra: number): Attempt {
   return { frame, cost: cost + extra, fix, shape, rival, added };
 }
 
@@ -95,8 +95,8 @@ function rivalFixes({ fix, instead }: Rival, last: Fix | undefined): Fix[] {
   return [...listed(fix), ...listed(last, instead)];
 }
 
-/** Keeps of a dearer reading only what it has as a rival. */
-function merge(best: Reading, other: Reading): void {
+/** Keeps of a dearer attempt only what it has as a rival. */
+function merge(best: Attempt, other: Attempt): void {
   const inherited = other.shape === best.shape ? other.rival : undefined;
   if (other.shape === best.shape && !inherited) return;
   const lead = other.cost - best.cost + (inherited?.lead ?? 0);
@@ -110,24 +110,24 @@ function merge(best: Reading, other: Reading): void {
   best.rival = { lead, fix, instead: best.fix };
 }
 
-/** Merges the readings that will behave alike from here on, and keeps the cheapest. */
-function prune(readings: Reading[]): Reading[] {
-  const kept = new Map<number, Reading>();
-  readings.sort((a, b) => a.cost - b.cost);
-  const ceiling = (readings[0]?.cost ?? 0) + BEAM_DEPTH;
-  for (const reading of readings) {
-    if (reading.cost > ceiling) break;
-    const key = keyOf(reading.frame);
+/** Merges the attempts that will behave alike from here on, and keeps the cheapest. */
+function prune(attempts: Attempt[]): Attempt[] {
+  const kept = new Map<number, Attempt>();
+  attempts.sort((a, b) => a.cost - b.cost);
+  const ceiling = (attempts[0]?.cost ?? 0) + BEAM_DEPTH;
+  for (const attempt of attempts) {
+    if (attempt.cost > ceiling) break;
+    const key = keyOf(attempt.frame);
     const best = kept.get(key);
-    if (best) merge(best, reading);
-    else if (kept.size < BEAM_WIDTH) kept.set(key, reading);
+    if (best) merge(best, attempt);
+    else if (kept.size < BEAM_WIDTH) kept.set(key, attempt);
   }
   return [...kept.values()];
 }
 
 /** Reads tokens one at a time, in every way that a few changed closers allow. */
 export class Search {
-  private readings: Reading[] = [
+  private attempts: Attempt[] = [
     {
       frame: frameFor(undefined, undefined, -1, TOP),
       cost: 0,
@@ -150,54 +150,56 @@ export class Search {
     private readonly adds: 'anywhere' | 'at line ends',
   ) {}
 
-  /** Whether every reading stands between top-level forms. */
+  /** Whether every attempt stands between top-level forms. */
   get settled(): boolean {
-    return this.readings.every(({ frame }) => !frame.opener);
+    return this.attempts.every(({ frame }) => !frame.opener);
   }
 
-  /** Gives up the readings that have left a form open. */
+  /** Gives up the attempts that have left a form open. */
   settle(): void {
-    this.readings = this.readings.filter(({ frame }) => !frame.opener);
+    this.attempts = this.attempts.filter(({ frame }) => !frame.opener);
   }
 
   /** Reads what looks like one top-level form. The closers of a `balanced` one stay, but for its last. */
-  readPiece(tokens: Token[], balanced: boolean): void {
+  *readPiece(tokens: Token[], balanced: boolean): Generator<void> {
     this.piece = {
       start: tokens[0]?.start ?? 0,
       end: tokens.findLast(({ role }) => role !== 'close')?.end ?? 0,
       lacks: tokens.reduce((sum, { role }) => sum + Number(role === 'open') - Number(role === 'close'), 0),
     };
-    for (const reading of this.readings) reading.added = 0;
-    for (const [index, token] of tokens.entries())
+    for (const attempt of this.attempts) attempt.added = 0;
+    for (const [index, token] of tokens.entries()) {
       this.read(token, tokens[index + 1], !balanced || token === tokens.at(-1));
+      if (index % 16 === 0) yield;
+    }
   }
 
   private read(token: Token, next: Token | undefined, mayEdit: boolean): void {
     if (token.startsLine) this.lineColumn = token.column;
     if (token.role === 'close')
-      this.readings = this.readings.flatMap((reading) => this.closing(reading, token, next, mayEdit));
+      this.attempts = this.attempts.flatMap((attempt) => this.closing(attempt, token, next, mayEdit));
     else {
-      this.readings = this.readings.map((reading) => this.entering(reading, token));
+      this.attempts = this.attempts.map((attempt) => this.entering(attempt, token));
       this.anchor = token.end;
     }
     this.previous = token;
-    if (this.readings.length > 1) this.readings = prune(this.readings);
+    if (this.attempts.length > 1) this.attempts = prune(this.attempts);
     if (
       !mayEdit ||
       token.role === 'prefix' ||
       !(token.endsLine || (this.adds === 'anywhere' && next?.role !== 'close'))
     )
       return;
-    this.readings = this.readings.flatMap((reading) => [
-      reading,
+    this.attempts = this.attempts.flatMap((attempt) => [
+      attempt,
       // Inside a line, only the closers that are lacking are tried.
-      ...this.additions(reading, ({ added }) => !token.endsLine && added >= this.piece.lacks),
+      ...this.additions(attempt, ({ added }) => !token.endsLine && added >= this.piece.lacks),
     ]);
   }
 
-  /** Undefined when no reading is balanced. */
+  /** Undefined when no attempt is balanced. */
   result(): Outcome | undefined {
-    const [best, ...others] = this.readings
+    const [best, ...others] = this.attempts
       .filter(({ frame }) => !frame.opener)
       .sort((a, b) => a.cost - b.cost);
     if (!best) return undefined;
@@ -206,8 +208,8 @@ export class Search {
     return { fixes: listed(fix), cost, rival: rival && { fixes: rivalFixes(rival, fix), lead: rival.lead } };
   }
 
-  private entering(reading: Reading, token: Token): Reading {
-    const old = reading.frame;
+  private entering(attempt: Attempt, token: Token): Attempt {
+    const old = attempt.frame;
     const { slot } = old;
     const continues = this.previous?.role === 'prefix' && !token.startsLine;
     let cost = token.startsLine ? indentCost(old, token.column) : 0;
@@ -227,32 +229,32 @@ export class Search {
       lastOpener: token.role === 'open' ? token : undefined,
     };
     return step(
-      reading,
+      attempt,
       token.role === 'open' ? frameFor(frame, token, this.lineColumn, inside(slot, token)) : frame,
       cost,
     );
   }
 
-  private popped(reading: Reading): Reading {
-    const { frame } = reading;
+  private popped(attempt: Attempt): Attempt {
+    const { frame } = attempt;
     const next = step(
-      reading,
+      attempt,
       frame.parent as Frame,
       frame.slot.owed > 0 ? Infinity : this.judge.cost(frame.slot),
     );
-    next.shape = mix(reading.shape, this.anchor);
+    next.shape = mix(attempt.shape, this.anchor);
     return next;
   }
 
-  private fixed(reading: Reading, start: number, end: number, text: string, extra = 0): Reading {
-    const { fix } = reading;
+  private fixed(attempt: Attempt, start: number, end: number, text: string, extra = 0): Attempt {
+    const { fix } = attempt;
     // Above 0 when both add or both drop; below when one adds and the other drops.
     const accord = fix && fix.start >= this.piece.start ? growth(fix) * growth({ start, end, text }) : 0;
     const sameRun = fix && fix.start >= this.anchor && accord > 0;
     const edit = this.anchor === this.piece.end ? COST.editAtEnd : COST.edit;
     const next = step(
-      reading,
-      reading.frame,
+      attempt,
+      attempt.frame,
       (sameRun ? COST.sameRun : edit + extra) + (accord < 0 ? COST.reversal : 0),
     );
     next.added += growth({ start, end, text });
@@ -260,11 +262,11 @@ export class Search {
     return next;
   }
 
-  /** The readings that add one closer after the last token, or two, and so on until there are `enough`. */
-  private additions(reading: Reading, enough: (reading: Reading) => boolean): Reading[] {
+  /** The attempts that add one closer after the last token, or two, and so on until there are `enough`. */
+  private additions(attempt: Attempt, enough: (attempt: Attempt) => boolean): Attempt[] {
     const { end: at, endsLine, inTail } = this.previous as Token;
-    const found: Reading[] = [];
-    for (let current = reading; current.frame.opener && !enough(current); found.push(current)) {
+    const found: Attempt[] = [];
+    for (let current = attempt; current.frame.opener && !enough(current); found.push(current)) {
       const place = !endsLine || current.frame.parent?.opener ? at : this.finalPlace(current.frame, at);
       current = this.popped(
         this.fixed(current, place, place, current.frame.opener.closer, inTail ? 0 : COST.midLine),
@@ -280,25 +282,25 @@ export class Search {
     return vacant && (slot.head === 'comment' || opener?.endsLine || vacant[1]) ? VACANT_LINE.lastIndex : at;
   }
 
-  private closing(reading: Reading, token: Token, next: Token | undefined, mayEdit: boolean): Reading[] {
+  private closing(attempt: Attempt, token: Token, next: Token | undefined, mayEdit: boolean): Attempt[] {
     const { start, end, closer, inTail, startsLine } = token;
-    const fits = ({ frame }: Reading) => frame.opener?.closer === closer;
-    const { opener } = reading.frame;
-    const kept = fits(reading) ? [this.popped(reading)] : [];
+    const fits = ({ frame }: Attempt) => frame.opener?.closer === closer;
+    const { opener } = attempt.frame;
+    const kept = fits(attempt) ? [this.popped(attempt)] : [];
     if (!mayEdit) return kept;
     const doubled = [this.previous, next].some((other) => other?.role === 'close' && other.closer === closer);
     const midLine = inTail ? 0 : COST.midLine;
     // Of two closers that do the same, the one that stands alone on its line was put there on purpose.
     const dropped = this.fixed(
-      reading,
+      attempt,
       start,
       end,
       '',
       midLine + (doubled ? 0 : COST.stray) + (startsLine ? 0.1 : 0),
     );
     if (kept.length > 0 || !opener) return [...kept, dropped];
-    const swapped = this.popped(this.fixed(reading, start, end, opener.closer));
-    const completed = this.additions(reading, fits).at(-1);
+    const swapped = this.popped(this.fixed(attempt, start, end, opener.closer));
+    const completed = this.additions(attempt, fits).at(-1);
     return [dropped, swapped, ...(completed && fits(completed) ? [this.popped(completed)] : [])];
   }
 }

@@ -12,7 +12,7 @@ export function headOf(first: SyntaxNode | undefined): string | undefined {
 }
 
 /** Matches the symbols that start a file's lists against the keys of a config. */
-export class Heads {
+export class FormMatcher {
   private readonly known = new Map<readonly FormKey[], Map<string, FormKey[]>>();
   private qualify: ((alias: string | undefined, name: string) => string | undefined) | undefined;
 
