@@ -4,7 +4,7 @@ import { defineTool, type ToolContext, z } from 'replwright/plugin';
 import type { Entry } from 'replwright/services';
 import { fittingGlob } from './glob.js';
 import { filesIn, fitting, leftOut, listing, MARGIN, newestFirst, READS, repositoriesIn } from './listing.js';
-import { ripgrep } from './ripgrep.js';
+import { ripgrep, ripgrepBareCr, withBareCr } from './ripgrep.js';
 
 const CURE = 'Narrow the search, or raise max_results.';
 
@@ -41,14 +41,29 @@ const patternFlags = ({ pattern, case_insensitive }: Search) => [
   pattern,
 ];
 
-async function matchingLines(search: Search, files: string[], { use, signal, replyLimit }: ToolContext) {
+async function* searchEach(flags: string[], files: string[], bareCr: Set<string>, signal: AbortSignal) {
+  yield* ripgrep(
+    flags,
+    files.filter((file) => !bareCr.has(file)),
+    signal,
+  );
+  for (const file of bareCr) yield* ripgrepBareCr(flags, file, signal);
+}
+
+async function matchingLines(
+  search: Search,
+  files: string[],
+  bareCr: Set<string>,
+  { use, signal, replyLimit }: ToolContext,
+) {
   const { display } = use('workspace');
   const flags = ['-n', '-j1', '--no-heading', '--max-columns=400', '--max-columns-preview'];
   const lines: Line[] = [];
   let size = 0;
-  for await (const line of ripgrep(
+  for await (const line of searchEach(
     [...flags, `-C${search.context ?? 0}`, ...patternFlags(search)],
     files,
+    bareCr,
     signal,
   )) {
     const [, file, text = line] = /^([^\0]*)\0(.*)/s.exec(line) ?? [];
@@ -74,19 +89,25 @@ async function searchFiles(search: Search, context: ToolContext): Promise<Found>
   // Given folders, ripgrep skips binary files, and the command line is shorter.
   const places = single ? files : [...new Set(files.map(dirname))];
   const found = new Map<string, number>();
-  for await (const line of ripgrep(['--count', '--max-depth=1', ...patternFlags(search)], places, signal)) {
-    const [file = '', count] = line.split('\0');
-    if (count) found.set(file, Number(count));
-  }
+  const counting = ['--count', '--max-depth=1', ...patternFlags(search)];
+  const tally = async (lines: AsyncIterable<string>) => {
+    for await (const line of lines) {
+      const [file = '', count] = line.split('\0');
+      if (count) found.set(file, Number(count));
+    }
+  };
+  await tally(ripgrep(counting, places, signal));
   const matching = await newestFirst(
     files.filter((file) => found.has(file)),
     signal,
   );
   const mode = search.output_mode ?? (single ? 'content' : 'files');
+  const bareCr = await withBareCr(mode === 'files' ? [] : matching, signal);
+  await tally(searchEach(counting, [], bareCr, signal));
   return {
     searched: files.length,
     counts: matching.map((file) => ({ file, count: found.get(file) ?? 0 })),
-    lines: mode === 'content' ? await matchingLines(search, matching, context) : undefined,
+    lines: mode === 'content' ? await matchingLines(search, matching, bareCr, context) : undefined,
     repositories: repositoriesIn(entries),
   };
 }

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { listed, pacer } from 'replwright/plugin';
 import type { Entry, Workspace } from 'replwright/services';
 
 export const READS = { readOnlyHint: true, openWorldHint: false };
@@ -30,14 +30,12 @@ export function listing<File>(
   return shown.join('\n');
 }
 
-/** Past this many, reading the times at once would keep other calls waiting. */
-const STATS_AT_ONCE = 2000;
-
 export async function newestFirst(paths: string[], signal: AbortSignal): Promise<string[]> {
   const dated: { path: string; modified: number }[] = [];
+  const pause = pacer(signal);
   for (const path of paths) {
     const modified = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (dated.push({ path, modified }) % STATS_AT_ONCE === 0) await nextTurn(undefined, { signal });
+    if (dated.push({ path, modified }) % 128 === 0) await pause();
   }
   return dated.sort((a, b) => b.modified - a.modified).map(({ path }) => path);
 }
@@ -51,6 +49,5 @@ export const repositoriesIn = (entries: Entry[]): string[] =>
 /** Ends a reply that found nothing, since what was sought may lie in one of these. */
 export function leftOut(repositories: string[], { display }: Workspace): string {
   if (repositories.length === 0) return '';
-  const names = repositories.slice(0, 10).map(display).join(', ') + (repositories.length > 10 ? ', …' : '');
-  return ` Nested repositories are searched only when path names one: ${names}.`;
+  return ` Nested repositories are searched only when path names one: ${listed(repositories.map(display))}.`;
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
@@ -10,9 +11,13 @@ const COMMON = ['--no-config', '--no-ignore', '--no-messages', '--hidden', '--cr
 /** How many characters of paths a command line can take. */
 const ROOM = process.platform === 'win32' ? 24_000 : 100_000;
 
-async function* run(args: string[], signal: AbortSignal): AsyncGenerator<string> {
+async function* run(args: string[], signal: AbortSignal, input?: string): AsyncGenerator<string> {
   const { rgPath } = await import('@vscode/ripgrep');
-  const child = await spawnOwned(rgPath, [...COMMON, ...args], { stdio: ['ignore', 'pipe', 'pipe'], signal });
+  const child = await spawnOwned(rgPath, [...COMMON, ...args], {
+    stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    signal,
+  });
+  child.stdin?.on('error', () => {}).end(input);
   const closed = once(child, 'close').catch(() => {});
   const complaint = text(child.stderr as Readable);
   try {
@@ -40,4 +45,22 @@ export async function* ripgrep(
     for (let size = 0; size < ROOM && to < paths.length; to++) size += (paths[to]?.length ?? 0) + 3;
     yield* run([...flags, '--', ...paths.slice(from, to)], signal);
   }
+}
+
+/** The files in which a bare CR ends a line. Clojure's reader counts such a line, and ripgrep does not. */
+export async function withBareCr(files: string[], signal: AbortSignal): Promise<Set<string>> {
+  const found = new Set<string>();
+  for await (const line of ripgrep(['--no-crlf', '--count', '-m1', '--regexp', '\\r.'], files, signal))
+    found.add(line.slice(0, line.indexOf('\0')));
+  return found;
+}
+
+/** As `ripgrep`, for one file of those. */
+export async function* ripgrepBareCr(
+  flags: string[],
+  file: string,
+  signal: AbortSignal,
+): AsyncGenerator<string> {
+  const text = (await readFile(file, 'utf8')).replace(/\r(?!\n)/g, '\n');
+  for await (const line of run([...flags, '-'], signal, text)) yield line.replace(/^<stdin>/, () => file);
 }

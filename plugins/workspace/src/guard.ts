@@ -45,7 +45,7 @@ export class WriteGuard {
   }
 
   markShown(path: string, source: string): void {
-    this.shown = [...this.shown.slice(1 - MAX_SHOWN), { path, source: source.replaceAll('\r\n', '\n') }];
+    this.shown = [...this.shown.slice(1 - MAX_SHOWN), { path, source: source.replace(/\r\n?/g, '\n') }];
   }
 
   hasShown(path: string): boolean {

@@ -23,7 +23,7 @@ export type LineEnding = '\n' | '\r\n';
 export interface TextFile {
   /** The real path. */
   path: string;
-  /** Without the BOM; line endings as they are on disk. */
+  /** Without the BOM. Line endings are as on disk, but where all are a bare CR: those are given as LF. */
   text: string;
   /** False when the bytes are not UTF-8. Such a file is shown with U+FFFD and is never edited. */
   utf8: boolean;
@@ -99,6 +99,8 @@ export interface Change {
   guard?: 'read' | 'whole' | 'none';
   /** Lets the file be missing. */
   create?: boolean;
+  /** The caller has not seen a new file's text, so the reply shows it. */
+  generated?: boolean;
   /** True formats the whole file and false nothing. Unset follows `:cljfmt`. */
   format?: boolean;
   /** Moves the file, with all its edits, to a path where there is none. Folders that this empties go. */
@@ -120,7 +122,7 @@ export interface WrittenFile {
   removed?: boolean;
   /** The net changes that turn `before` into `after`. Unset in an undo. */
   splices?: Splice[];
-  /** Of a new file: its text before repair, formatting and the other steps. */
+  /** Of a new file: its text before repair, formatting and the other steps. Empty for a `generated` one. */
   given?: string;
 }
 

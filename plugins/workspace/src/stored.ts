@@ -8,28 +8,38 @@ import type { FileVersion, TextFile } from './service.js';
 export const MAX_SIZE = 16 * 1024 * 1024;
 const BOM = '\ufeff';
 
-/** A file as it was found on disk. */
-export interface Stored extends TextFile {
-  bytes: Buffer;
+/** What a file has on disk, and its text does not show. */
+interface Marks {
   bom: boolean;
+  /** Every line ends in a bare CR. */
+  cr: boolean;
+}
+
+/** A file as it was found on disk. */
+export interface Stored extends TextFile, Marks {
+  bytes: Buffer;
 }
 
 const hashOf = (bytes: Uint8Array): string => createHash('sha1').update(bytes).digest('base64');
 
-export function decode(bytes: Buffer): { text: string; bom: boolean } {
-  const text = bytes.toString();
-  const bom = text.startsWith(BOM);
-  return { text: bom ? text.slice(1) : text, bom };
+export function decode(bytes: Buffer): Marks & { text: string } {
+  const all = bytes.toString();
+  const bom = all.startsWith(BOM);
+  const text = bom ? all.slice(1) : all;
+  const cr = !text.includes('\n') && text.includes('\r');
+  return { text: cr ? text.replaceAll('\r', '\n') : text, bom, cr };
 }
 
-type Content = Pick<Stored, 'bytes' | 'text' | 'bom' | 'utf8'> & { hash: string };
+type Content = Pick<Stored, 'bytes' | 'text' | 'bom' | 'cr' | 'utf8'> & { hash: string };
 
 /** Edits come in runs on one file, and comparing its bytes is quicker than decoding and hashing them. */
 let lastEncoded: Content | undefined;
 
-export function encode(text: string, bom: boolean): Buffer {
-  const bytes = Buffer.from(bom && !text.startsWith(BOM) ? BOM + text : text);
-  if (!text.startsWith(BOM)) lastEncoded = { bytes, text, bom, utf8: true, hash: hashOf(bytes) };
+export function encode(text: string, { bom, cr }: Marks = { bom: false, cr: false }): Buffer {
+  const lines = cr ? text.replaceAll('\n', '\r') : text;
+  const bytes = Buffer.from(bom && !text.startsWith(BOM) ? BOM + lines : lines);
+  if (!text.startsWith(BOM) && (lines.includes('\n') || !lines.includes('\r')))
+    lastEncoded = { bytes, text, bom, cr, utf8: true, hash: hashOf(bytes) };
   return bytes;
 }
 

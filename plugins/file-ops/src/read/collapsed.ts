@@ -7,7 +7,15 @@ import type { Outline, Request } from './view.js';
 /** A longer outline would cost more than the forms that a pattern asks for. */
 const SHORT_OUTLINE = 600;
 /** How many characters of a file are outlined in one go. */
-const PART = 256 * 1024;
+const PART = 64 * 1024;
+
+/** A protocol goes by the names of its functions too. */
+function namesOf({ type, name, label, node }: Definition): string[] {
+  const signatures = type.endsWith('defprotocol')
+    ? node.bare.forms.filter(({ kind }) => kind === 'list')
+    : [];
+  return name ? [label, name.text, ...signatures.flatMap(({ forms }) => forms[0]?.bare.text ?? [])] : [];
+}
 
 function matchingForms(
   tree: Tree,
@@ -18,9 +26,7 @@ function matchingForms(
     namePattern === undefined
       ? []
       : withPattern(namePattern, (pattern) =>
-          found
-            .filter(({ name, label }) => name && (pattern.test(label) || pattern.test(name.text)))
-            .map(({ node }) => node),
+          found.filter((one) => namesOf(one).some((name) => pattern.test(name))).map(({ node }) => node),
         );
   const holding =
     contentPattern === undefined
@@ -57,7 +63,7 @@ function rowsOf(tree: Tree, found: Definition[], request: Request, syntax: Synta
     // A short form is its own signature.
     const isWanted = expanded.size > 0 && (whole.has(line) || !signatures.has(`${line}: ${text}`));
     let number = line;
-    const shown = isWanted && request.numbered ? text.replace(/\n/g, () => `\n${++number}: `) : text;
+    const shown = isWanted && request.numbered ? text.replace(/[\r\n]/g, () => `\n${++number}: `) : text;
     return { line, isWanted, row: `${line}: ${shown}` };
   });
 }

@@ -1,14 +1,26 @@
 import { createReadStream } from 'node:fs';
-import { withPattern } from 'replwright/plugin';
+import { pacer, withPattern } from 'replwright/plugin';
 import { fitting } from '../listing.js';
 import type { Matches, Page, Request } from './view.js';
 
 const CONTEXT = 3;
 const MATCH_WIDTH = 500;
 
-export function linesOf(text: string): string[] {
-  const lines = text.split(/\r?\n/);
-  return lines.at(-1) === '' ? lines.slice(0, -1) : lines;
+/** As for Clojure's reader, a bare CR ends a line too. */
+const LINE_END = /\r\n?|\n/;
+/** How many characters are split, and how many lines searched, between two pauses. */
+const PART = { characters: 256 * 1024, lines: 20_000 };
+
+export async function linesOf(text: string): Promise<string[]> {
+  const lines: string[] = [];
+  const pause = pacer();
+  for (let from = 0, to = 0; from < text.length; from = to) {
+    to = text.indexOf('\n', from + PART.characters) + 1 || text.length;
+    for (const line of text.slice(from, to).split(LINE_END)) lines.push(line);
+    if (lines.at(-1) === '') lines.pop();
+    await pause();
+  }
+  return lines;
 }
 
 /** `lines` start at the request's offset. `total` is unknown for a file that was not read to its end. */
@@ -30,15 +42,16 @@ export async function streamedPage(path: string, request: Request, signal: Abort
   let size = 0;
   let open = '';
   for await (const chunk of createReadStream(path, { encoding: 'utf8', signal })) {
-    const lines = (open + chunk).split('\n');
+    // A CR at the end of a chunk may be the start of a CRLF.
+    const lines = (open + chunk).split(/\r?\n|\r(?!$)/);
     open = (lines.pop() ?? '').slice(0, room + 1);
     for (const line of lines) {
       if (count++ < offset) continue;
       size += line.length;
-      if (kept.push(line.replace(/\r$/, '')) > limit || size > room) return page(kept, undefined, request);
+      if (kept.push(line) > limit || size > room) return page(kept, undefined, request);
     }
   }
-  if (open && count++ >= offset) kept.push(open);
+  if (open && count++ >= offset) kept.push(open.replace(/\r$/, ''));
   return page(kept, count, request);
 }
 
@@ -51,18 +64,21 @@ function around(line: string, at: number): string {
 }
 
 /** The lines that match either pattern, with their numbers and some context. */
-export function matches(lines: string[], request: Request): Matches {
+export async function matches(lines: string[], request: Request): Promise<Matches> {
   const { offset, limit, room } = request;
   const patterns = [request.namePattern, request.contentPattern].filter((pattern) => pattern !== undefined);
   const columns = new Map<number, number>();
-  for (const source of patterns) {
-    withPattern(source, (pattern) => {
-      for (const [index, line] of lines.entries()) {
-        const at = line.search(pattern);
-        if (at >= 0) columns.set(index, at);
-      }
-    });
-  }
+  const pause = pacer();
+  for (const source of patterns)
+    for (let from = 0; from <= lines.length; from += PART.lines) {
+      withPattern(source, (pattern) => {
+        for (const [index, line] of lines.slice(from, from + PART.lines).entries()) {
+          const at = line.search(pattern);
+          if (at >= 0) columns.set(from + index, at);
+        }
+      });
+      await pause();
+    }
   const wanted: number[] = [];
   for (let index = offset; index < lines.length && wanted.length <= limit; index++) {
     let near = index - CONTEXT;

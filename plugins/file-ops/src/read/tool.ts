@@ -45,7 +45,7 @@ async function viewOf(
   const source = syntax.isClojure(path, text) && extname(path).toLowerCase() !== '.edn';
   const tree = collapse && source ? await syntax.parseInSlices(text) : undefined;
   if (tree?.forms.length) return collapsed(tree, path, request, syntax);
-  const lines = linesOf(text);
+  const lines = await linesOf(text);
   if (collapse && (request.namePattern ?? request.contentPattern)) return matches(lines, request);
   return page(lines.slice(request.offset, request.offset + request.limit), lines.length, request);
 }

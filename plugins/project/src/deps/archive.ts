@@ -18,6 +18,6 @@ export function javaSourceOf(library: Library): Library | undefined {
 export function linesOf(bytes: Uint8Array): string[] {
   return new TextDecoder()
     .decode(bytes)
-    .replace(/\r?\n$/, '')
-    .split(/\r?\n/);
+    .replace(/(\r\n?|\n)$/, '')
+    .split(/\r\n?|\n/);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type CallContext, isInside, messageOf } from 'replwright/plugin';
+import { type CallContext, isInside, messageOf, pacer } from 'replwright/plugin';
 import type { Module, StartCommand } from 'replwright/services';
 import { probe } from '../probe.js';
 import { type SourceFolder, sourceFolders } from './namespaces.js';
@@ -69,20 +69,26 @@ export async function inspectProject(path: string | undefined, context: CallCont
   const nested = analysis.modules.among(project.paths).filter((other) => isInside(folder, other.folder));
   const others = new Map([...nested, ...linked].map((other) => [other.folder, other]));
   others.delete(base);
-  const summarise = (other: Module): ModuleSummary => {
+  const summarise = async (other: Module): Promise<ModuleSummary> => {
     if (allowed(other.folder).length === 0) return { module: other, files: undefined, namespaces: [] };
     const listed = (limit: number) => sourceFolders([...new Set(foldersOf(other))], project, { limit });
-    const files = listed(0).reduce((sum, { total }) => sum + total, 0);
-    const few = files <= FEW ? listed(FEW).flatMap((source) => source.files) : [];
+    const files = (await listed(0)).reduce((sum, { total }) => sum + total, 0);
+    const few = files <= FEW ? (await listed(FEW)).flatMap((source) => source.files) : [];
     return { module: other, files, namespaces: few.flatMap(({ namespace }) => namespace ?? []) };
   };
+  const pause = pacer(signal);
+  const summaries: ModuleSummary[] = [];
+  for (const other of others.values()) {
+    summaries.push(await summarise(other));
+    await pause();
+  }
   return {
     folder,
     repl: await liveRepl(context),
     module,
     commands: module ? analysis.modules.startCommands(module) : [],
-    others: [...others.values()].map(summarise),
-    sources: sourceFolders(own, project, { within: folder === base ? undefined : folder }),
+    others: summaries,
+    sources: await sourceFolders(own, project, { within: folder === base ? undefined : folder }),
     unread,
   };
 }

@@ -1,5 +1,5 @@
 import { extname, relative, sep } from 'node:path';
-import { isInside } from 'replwright/plugin';
+import { isInside, pacer } from 'replwright/plugin';
 import type { ProjectAnalysis } from 'replwright/services';
 
 const MAX_FILES = 600;
@@ -30,11 +30,11 @@ function describe(folder: string, path: string, project: ProjectAnalysis): Sourc
 }
 
 /** The source under `within` in each folder that has some. A file under two folders counts for the inner one. */
-export function sourceFolders(
+export async function sourceFolders(
   folders: string[],
   project: ProjectAnalysis,
   { within, limit = MAX_FILES }: { within?: string; limit?: number },
-): SourceFolder[] {
+): Promise<SourceFolder[]> {
   const paths = project.paths.filter((path) => isSource(path) && (!within || isInside(within, path)));
   const groups = folders.flatMap((folder) => {
     const inner = folders.filter((other) => other.startsWith(folder + sep));
@@ -46,9 +46,15 @@ export function sourceFolders(
   // When there are too many, each folder shows a sample, and `path` shows more.
   const isCut = groups.reduce((sum, { own }) => sum + own.length, 0) > limit;
   const share = isCut && groups.length > 1 ? Math.min(limit, SAMPLE) : limit;
-  return groups.map(({ folder, own }) => ({
-    folder,
-    files: own.slice(0, share).map((path) => describe(folder, path, project)),
-    total: own.length,
-  }));
+  const pause = pacer();
+  const sources: SourceFolder[] = [];
+  for (const { folder, own } of groups) {
+    const files: SourceFile[] = [];
+    for (const path of own.slice(0, share)) {
+      files.push(describe(folder, path, project));
+      await pause();
+    }
+    sources.push({ folder, files, total: own.length });
+  }
+  return sources;
 }

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { codeOf, messageOf } from 'replwright/plugin';
-import { pacer } from '../pace.js';
+import { codeOf, messageOf, pacer } from 'replwright/plugin';
 import { type Journal, type Pending, temporaryFile } from './journal.js';
 import { force, stage, tidy } from './stage.js';
 import { contentOf, progressOf, reversed, type Swap, sameContent } from './swap.js';

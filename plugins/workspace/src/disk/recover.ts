@@ -1,14 +1,9 @@
 import { existsSync, rmSync } from 'node:fs';
-import { isInside, messageOf, realPathOf } from 'replwright/plugin';
+import { isInside, listed, messageOf, realPathOf } from 'replwright/plugin';
 import { type Journal, type Pending, readJournal, temporaryFile } from './journal.js';
 import type { Locks } from './locks.js';
 import { force, tidy } from './stage.js';
 import { progressOf, reversed } from './swap.js';
-
-const LISTED = 10;
-
-const listed = (paths: string[]) =>
-  paths.slice(0, LISTED).join(', ') + (paths.length > LISTED ? ` and ${paths.length - LISTED} more` : '');
 
 /** Leaves all of a write's files old, or all of them new, and says which. What others have changed since stays. */
 async function settle(pending: Pending): Promise<string> {

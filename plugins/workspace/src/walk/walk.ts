@@ -1,7 +1,6 @@
 import { type Dirent, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { isInside } from 'replwright/plugin';
-import { pacer } from '../pace.js';
+import { isInside, pacer } from 'replwright/plugin';
 import type { Entry, WalkOptions } from '../service.js';
 import { type Rules, rulesIn } from './rules.js';
 

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { lineAt } from './splices.js';
+import { diffLineAt } from './splices.js';
 
 export const CONTEXT = 3;
 const STRIDE = 4096;
@@ -40,7 +40,7 @@ function changedParts(before: string, after: string): { old: string; fresh: stri
   return {
     old: before.slice(start, end),
     fresh: after.slice(start, end + after.length - before.length),
-    skipped: lineAt(before, start) - 1,
+    skipped: diffLineAt(before, start) - 1,
   };
 }
 

@@ -42,7 +42,7 @@ const notUtf8 = (path: string) =>
   new Error(`${path} is not UTF-8, and writing would damage it. Convert it first, as with iconv.`);
 
 /** A text while it is edited. */
-class Revision {
+class EditedText {
   readonly notes = new Set<string>();
   readonly summary: string[] = [];
   stretches: Stretch[] = [];
@@ -68,7 +68,7 @@ class Revision {
 }
 
 async function edited({ path, changes }: Job, stored: Stored | undefined, { guard, signal, pause }: Tools) {
-  const revision = new Revision(path, stored?.text ?? '');
+  const revision = new EditedText(path, stored?.text ?? '');
   const ending = lineEndingOf(revision.text);
   for (const [index, change] of changes.entries()) {
     const { text } = revision;
@@ -124,9 +124,9 @@ export async function finishDraft(job: Job, tools: Tools): Promise<Finished> {
 
   const after = revision.text;
   if (stored?.utf8 === false && after !== before) throw notUtf8(path);
-  const bytes = stored?.text === after ? stored.bytes : encode(after, stored?.bom ?? false);
+  const bytes = stored?.text === after ? stored.bytes : encode(after, stored);
   if (bytes.length > MAX_SIZE) throw tooLarge(path);
-  const origin = leaves ? { movedFrom: path } : stored ? {} : { given };
+  const origin = leaves ? { movedFrom: path } : stored ? {} : { given: changes[0]?.generated ? '' : given };
   const file = {
     path: destination,
     before,

@@ -22,7 +22,7 @@ function restorer(text: string): (offset: number) => number {
 }
 
 function missing(text: string, wanted: string): Error {
-  const lines = text.split('\n');
+  const lines = text.split(/[\r\n]/);
   const anchor = wanted
     .split('\n')
     .map((line) => line.trim())

@@ -1,4 +1,4 @@
-import { counted } from 'replwright/plugin';
+import { counted, pacer } from 'replwright/plugin';
 import type { Splice, WriteResult, WrittenFile } from '../service.js';
 import { CONTEXT, diffHeading, sharedEnds, unifiedDiff } from './diff.js';
 import { lineAt } from './splices.js';
@@ -10,11 +10,39 @@ const LONG_LINE = 1000;
 const AROUND = 60;
 const MAX_PLACES = 50;
 const MAX_FILES = 100;
+const LONGEST_COMPARED = 512 * 1024;
 
 type Display = (path: string) => string;
 
-export const diffOf = ({ path, before, after, movedFrom, removed }: WrittenFile, display: Display): string =>
-  unifiedDiff(display(path), before, removed ? undefined : after, display(movedFrom ?? path));
+export const differs = ({ removed, movedFrom, before, after }: WrittenFile): boolean =>
+  Boolean(removed || movedFrom) || before !== after;
+
+const diffs = new WeakMap<WrittenFile, string>();
+
+export function diffOf(file: WrittenFile, display: Display): string {
+  const { path, before, after, movedFrom = path, removed } = file;
+  const diff =
+    diffs.get(file) ?? unifiedDiff(display(path), before, removed ? undefined : after, display(movedFrom));
+  diffs.set(file, diff);
+  return diff;
+}
+
+/** The lines from a file's first change to its last, where they are too many to compare for a reply. */
+function vastStretch({ before = '', after }: WrittenFile): string | undefined {
+  const { head, tail } = sharedEnds(before, after);
+  const isVast = Math.min(before.length, after.length) - head - tail > LONGEST_COMPARED;
+  return isVast ? `${lineAt(after, head)} to ${lineAt(after, after.length - tail)}` : undefined;
+}
+
+/** A reply is made in one go, so the diffs that it will need of several files are made before, with pauses. */
+export async function prepareDiffs({ files, dryRun }: WriteResult, display: Display): Promise<void> {
+  if (files.length < 2) return;
+  const pause = pacer();
+  for (const file of dryRun ? files : files.slice(0, MAX_FILES)) {
+    if (!vastStretch(file)) diffOf(file, display);
+    await pause();
+  }
+}
 
 /** Without what it only restates. */
 function trimmed(before: string, { start, end, text }: Splice): Splice[] {
@@ -50,8 +78,8 @@ function nearLongLine(text: string, offset: number): boolean {
   return sides.flat().some((line) => line.length >= LONG_LINE);
 }
 
-/** A file's diff, or just the changed places where its lines are too long to show. */
-function readable(file: WrittenFile, display: Display): string {
+/** A file's diff, or just the changed places where lines are long or far apart. Undefined if those are too many. */
+function readable(file: WrittenFile, display: Display): string | undefined {
   const {
     path,
     movedFrom = path,
@@ -60,7 +88,9 @@ function readable(file: WrittenFile, display: Display): string {
     splices = [{ start: 0, end: before.length, text: after }],
   } = file;
   const places = splices.length > MAX_PLACES ? [] : splices.flatMap((splice) => trimmed(before, splice));
-  if (!places.some(({ start }) => nearLongLine(before, start))) return diffOf(file, display);
+  if (!vastStretch(file) && !places.some(({ start }) => nearLongLine(before, start)))
+    return diffOf(file, display);
+  if (places.length === 0 || places.some(({ start, end }) => end - start > ROOM.one)) return undefined;
   return (
     diffHeading(display(movedFrom), display(path)) + places.map((place) => excerpt(before, place)).join('')
   );
@@ -69,7 +99,7 @@ function readable(file: WrittenFile, display: Display): string {
 const linesIn = (text: string) => counted(text ? lineAt(text, text.length - 1) : 0, 'line');
 
 /** The caller knows what it has sent for a new file, so only what became of that is shown. */
-function described(file: WrittenFile, display: Display): { detail: string; count(): string } {
+function described(file: WrittenFile, display: Display): { detail: string | undefined; count(): string } {
   const { path, before, after, given, movedFrom, removed } = file;
   const name = display(path);
   if (removed) {
@@ -81,30 +111,37 @@ function described(file: WrittenFile, display: Display): { detail: string; count
   }
   if (before === undefined) {
     const line = `Created ${name} (${linesIn(after)}).\n`;
+    if (given === '' && after) return { detail: diffOf(file, display), count: () => line };
     const revised = { path, before: given ?? after, after };
     const diff = readable(revised, display);
     return {
-      detail: diff ? `${line}It differs from what was sent:\n${diff}` : line,
-      count: () => (diff ? `${line}Repair or formatting changed it, so read it before you edit it.\n` : line),
+      detail: diff === '' ? line : diff && `${line}It differs from what was sent:\n${diff}`,
+      count: () =>
+        diff !== '' ? `${line}Repair or formatting changed it, so read it before you edit it.\n` : line,
     };
   }
   const count = () => {
+    const label = `${movedFrom ? `${display(movedFrom)} → ` : ''}${name}`;
+    const stretch = vastStretch(file);
+    if (stretch) return `${label}: changed from line ${stretch}\n`;
     const diff = diffOf(file, display);
     const [added, deleted] = ['\n+', '\n-'].map(
       (sign) => diff.slice(diff.indexOf('\n@@')).split(sign).length - 1,
     );
-    return `${movedFrom ? `${display(movedFrom)} → ` : ''}${name}: +${added} -${deleted}\n`;
+    return `${label}: +${added} -${deleted}\n`;
   };
   return { detail: readable(file, display), count };
 }
 
 function changesIn(files: WrittenFile[], display: Display): string {
-  const parts = files.map((file) => described(file, display)).filter(({ detail }) => detail);
-  const size = parts.reduce((sum, { detail }) => sum + detail.length, 0);
-  if (size <= (parts.length > 1 ? ROOM.several : ROOM.one)) return parts.map(({ detail }) => detail).join('');
-  const rows = parts.slice(0, MAX_FILES).map(({ count }) => count());
-  const more = parts.length > MAX_FILES ? `and ${counted(parts.length - MAX_FILES, 'more file')}\n` : '';
-  return `Changed ${counted(parts.length, 'file')}. The diff is long, so these are the lines added and removed:\n${rows.join('')}${more}`;
+  const changed = files.filter(differs);
+  const parts = changed.slice(0, MAX_FILES).map((file) => described(file, display));
+  const size = parts.reduce((sum, { detail }) => sum + (detail?.length ?? Infinity), 0);
+  const more = changed.length > MAX_FILES ? `and ${counted(changed.length - MAX_FILES, 'more file')}\n` : '';
+  if (!more && size <= (parts.length > 1 ? ROOM.several : ROOM.one))
+    return parts.map(({ detail }) => detail).join('');
+  const rows = parts.map(({ count }) => count());
+  return `Changed ${counted(changed.length, 'file')}. The diff is long, so these are the lines added and removed:\n${rows.join('')}${more}`;
 }
 
 /** A dry run has asked for the diff, so it gets all of it. */

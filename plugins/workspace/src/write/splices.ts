@@ -9,12 +9,16 @@ export function lineEndingOf(text: string): LineEnding | undefined {
   return balance >= 0 ? '\r\n' : '\n';
 }
 
-/** Counted from 1. */
-export function lineAt(text: string, offset: number): number {
+/** Counted from 1, by LF, as in a diff. */
+export function diffLineAt(text: string, offset: number): number {
   let line = 1;
   for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
   return line;
 }
+
+/** Counted as Clojure's reader does, for which a bare CR ends a line too. */
+export const lineAt = (text: string, offset: number): number =>
+  diffLineAt(text, offset) + (text.slice(0, offset + 1).match(/\r(?=[^\n])/g)?.length ?? 0);
 
 /** Gives a splice the file's line ending, but for the lines at its ends that restate what is there. */
 export function inLineEnding(splice: Splice, text: string, eol: LineEnding | undefined): Splice {

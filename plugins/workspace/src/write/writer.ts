@@ -1,17 +1,17 @@
 import { statSync } from 'node:fs';
+import { pacer } from 'replwright/plugin';
 import { commit } from '../disk/commit.js';
 import type { Journal } from '../disk/journal.js';
 import type { Locks } from '../disk/locks.js';
 import { type Swap, sameContent } from '../disk/swap.js';
 import type { WriteGuard } from '../guard.js';
-import { pacer } from '../pace.js';
 import type { Paths } from '../paths.js';
 import type { Change, WriteResult, WrittenFile } from '../service.js';
 import { decode, load, type Stored, versionOf } from '../stored.js';
 import { type Finished, finishDraft, type Job } from './draft.js';
 import { changedSince, type History } from './history.js';
 import { checkVacant, jobsOf, swapsOf } from './jobs.js';
-import { diffOf } from './report.js';
+import { differs, diffOf, prepareDiffs } from './report.js';
 import type { Steps } from './steps.js';
 
 export interface WriterParts {
@@ -49,8 +49,6 @@ function asWritten(swaps: Swap[]): WrittenFile[] {
   ];
 }
 
-const differs = ({ file }: Finished) => file.removed || file.movedFrom || file.before !== file.after;
-
 /** One conversation's writes. Its caller keeps them in order. */
 export class Writer {
   private readonly trackers: Map<string, Swap>[] = [];
@@ -66,7 +64,7 @@ export class Writer {
     const resultOf = (finished: Finished[], more: string[]) => {
       const named = ({ file, notes }: Finished) =>
         notes.map((note) => (jobs.length > 1 ? `${paths.display(file.path)}: ${note}` : note));
-      return this.result(
+      return this.prepared(
         finished.map(({ file }) => file),
         [...finished.flatMap(({ summary }) => summary), ...finished.flatMap(named), ...more],
         dryRun,
@@ -77,14 +75,14 @@ export class Writer {
     const locked = jobs.flatMap(({ path, destination }) => [path, destination ?? path]);
     const [finished, notices] = await this.holding(locked, signal, async (land) => {
       const drafts = await this.finish(jobs, guard, signal);
-      const changed = drafts.filter(differs);
+      const changed = drafts.filter(({ file }) => differs(file));
       if (changed.length === 0) return drafts;
       const swaps = changed.flatMap((draft) => swapsOf(draft, paths));
       await land(swaps, new Map(changed.map(({ file, stored }) => [file.path, stored])));
       history.add(swaps);
       return drafts;
     });
-    const comments = await steps.comments(finished.filter(differs).map(({ file }) => file));
+    const comments = await steps.comments(finished.map(({ file }) => file).filter(differs));
     return resultOf(finished, [...comments, ...notices]);
   }
 
@@ -107,13 +105,19 @@ export class Writer {
         forget();
       },
     );
-    return this.result(asWritten(swaps.toReversed()), notices, false);
+    return this.prepared(asWritten(swaps.toReversed()), notices, false);
   }
 
   track(): () => string {
     const tracker = new Map<string, Swap>();
     this.trackers.push(tracker);
     return () => this.result(asWritten([...tracker.values()]), [], false).diff;
+  }
+
+  private async prepared(files: WrittenFile[], notes: string[], dryRun: boolean): Promise<WriteResult> {
+    const result = this.result(files, notes, dryRun);
+    await prepareDiffs(result, (path) => this.parts.paths.display(path));
+    return result;
   }
 
   private result(files: WrittenFile[], notes: string[], dryRun: boolean): WriteResult {
