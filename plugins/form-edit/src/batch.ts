@@ -30,11 +30,11 @@ function complete<Schema extends z.ZodObject>(schema: Schema, edit: object): z.o
 function changesOf(edit: z.output<typeof editSchema>, context: ToolContext): Change[] {
   const { operation = 'replace' } = edit;
   // Some clients fill every field of a schema, so an empty one says nothing.
-  if (
-    [edit.form_type || operation === 'append', edit.match_form, edit.old_string].filter(Boolean).length !== 1
-  )
-    throw new Error('give exactly one of form_type, match_form and old_string, or none of them to append.');
+  const isOfForms = edit.form_type || edit.form_identifier || edit.match_form || operation === 'append';
+  if (Boolean(isOfForms) === Boolean(edit.old_string))
+    throw new Error('give form_identifier, match_form or both, or else old_string alone. append needs none.');
   if (edit.match_form) {
+    if (operation === 'append') throw new Error('append takes no match_form. Use insert_after.');
     const deletes = operation === 'delete' && !edit.new_form;
     if (operation === 'delete' && !deletes)
       throw new Error('delete takes no new_form. To put it in, use replace.');
@@ -97,7 +97,7 @@ export const batchEdit: EditTool<typeof schema> = {
   name: 'clojure_edit_batch',
   title: 'Edit in a batch',
   description:
-    'Applies edits in order, in any files: all land or none does. Each has the arguments of clojure_edit, clojure_edit_replace_sexp or file_edit.',
+    'Applies edits in order, in any files, all or none. Each has the arguments of clojure_edit, clojure_edit_replace_sexp or file_edit.',
   schema,
   changes({ edits }, context) {
     const found = new Map<string, string>();

@@ -81,10 +81,8 @@ function append({ text, children, forms }: Tree, content: Fragment): Edit {
 }
 
 function checkArguments({ operation, type, identifier, content }: FormEdit): void {
-  if (operation !== 'append' && !(type && (identifier || type === 'ns')))
-    throw new Error(
-      `${operation} needs form_type and form_identifier. To add at the end of the file, use append.`,
-    );
+  if (operation !== 'append' && !identifier && type !== 'ns')
+    throw new Error(`${operation} needs form_identifier. To add at the end of the file, use append.`);
   const isEmpty = /^[\s,]*$/.test(content);
   if (operation === 'delete' && !isEmpty)
     throw new Error('delete takes empty content, or none. To put this in the form’s place, use replace.');
@@ -114,7 +112,7 @@ export function formChange(edit: FormEdit, syntax: Syntax): Change {
     path,
     async edit(file) {
       const tree = await treeOf(file, syntax);
-      const found = operation === 'append' ? undefined : findForm(tree, edit, syntax);
+      const found = operation === 'append' ? undefined : await findForm(tree, edit, syntax);
       const replaces = operation === 'replace' ? found?.node.text : undefined;
       const content = await fragment(
         edit.content,

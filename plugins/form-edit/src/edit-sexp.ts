@@ -1,12 +1,14 @@
 import type { Change, Splice, Syntax, Tree } from 'replwright/services';
 import { lostComments } from './comments.js';
+import { findForm, type Wanted } from './find-form.js';
 import { findMatches, type Match, noMatch, patternOf } from './find-sexp.js';
 import { indentAt, removal, replacement, startsLine } from './layout.js';
 import { type Fragment, fragment, treeOf } from './source.js';
 
 export const SEXP_OPERATIONS = ['replace', 'insert_before', 'insert_after'] as const;
 
-export interface SexpEdit {
+/** `type` and `identifier` may be empty. With them, only that form is searched. */
+export interface SexpEdit extends Wanted {
   operation: (typeof SEXP_OPERATIONS)[number];
   path: string;
   match: string;
@@ -18,7 +20,7 @@ const LISTED = 20;
 
 /** On a line of its own if the match has one. The comments above the match and behind it stay with it. */
 function insertion(text: string, match: Match, fresh: Fragment, before: boolean): Splice {
-  const { start, end, previous, next } = match;
+  const { start, end, previous, tail } = match;
   const ownLine = startsLine(text, start) || fresh.startsWithComment || fresh.endsWithComment;
   const blank = (text[start - 1] ?? '\n') === '\n' ? '\n\n' : '\n';
   const gap = ownLine ? blank + indentAt(text, start) : ' ';
@@ -30,8 +32,7 @@ function insertion(text: string, match: Match, fresh: Fragment, before: boolean)
       { text: fresh.text + gap, endsWithComment: false },
     );
   }
-  const remarked = next?.kind === 'comment' && !text.slice(end, next.start).includes('\n');
-  const at = remarked && gap !== ' ' ? next.end : end;
+  const at = gap === ' ' ? end : tail;
   return replacement(text, { start: at, end: at, previous: undefined }, { ...fresh, text: gap + fresh.text });
 }
 
@@ -68,8 +69,36 @@ function withoutOverlap(splices: Splice[]): Splice[] {
   });
 }
 
+/** The matches that the caller means: those in the named form, and on the line. */
+async function chosen(found: Match[], tree: Tree, edit: SexpEdit, syntax: Syntax): Promise<Match[]> {
+  const { type, identifier, line, all } = edit;
+  const lineOf = (offset: number) => tree.position(offset).line;
+  const linesOf = (some: Match[]) =>
+    some
+      .slice(0, LISTED)
+      .map(({ start }) => lineOf(start))
+      .join(', ') + (some.length > LISTED ? ', …' : '');
+  if (type && type !== 'ns' && !identifier)
+    throw new Error('form_type needs form_identifier, to name the form to search.');
+  const form = type || identifier ? (await findForm(tree, edit, syntax)).node : undefined;
+  const matches = found.filter(
+    ({ start, end }) =>
+      (!form || (form.start <= start && end <= form.end)) &&
+      (!line || (lineOf(start) <= line && line <= lineOf(end))),
+  );
+  if (matches.length === 0) {
+    const where = [form && `in ${identifier || type}`, line && `at line ${line}`].filter(Boolean).join(' ');
+    throw new Error(`match_form is not ${where}, but at line ${linesOf(found)}.`);
+  }
+  if (matches.length > 1 && !all)
+    throw new Error(
+      `match_form occurs ${matches.length} times, at lines ${linesOf(matches)}. Match a larger form, or set ${line ? '' : 'line or '}replace_all.`,
+    );
+  return matches;
+}
+
 export function sexpChange(edit: SexpEdit, syntax: Syntax): Change {
-  const { path, operation, match, fresh, all } = edit;
+  const { path, operation, match, fresh } = edit;
   return {
     path,
     async edit(file) {
@@ -84,15 +113,9 @@ export function sexpChange(edit: SexpEdit, syntax: Syntax): Change {
       );
       if (operation !== 'replace' && !content.text)
         throw new Error(`new_form is empty, so ${operation} has nothing to insert.`);
-      const matches = await findMatches(tree, pattern, syntax);
-      if (matches.length === 0) throw await noMatch(tree, pattern, syntax);
-      if (matches.length > 1 && !all) {
-        const lines = matches.slice(0, LISTED).map(({ start }) => tree.position(start).line);
-        const listed = `${lines.join(', ')}${matches.length > LISTED ? ', …' : ''}`;
-        throw new Error(
-          `match_form occurs ${matches.length} times, at lines ${listed}. Match a larger form, or set replace_all.`,
-        );
-      }
+      const everywhere = await findMatches(tree, pattern, syntax);
+      if (everywhere.length === 0) throw await noMatch(tree, pattern, syntax);
+      const matches = await chosen(everywhere, tree, edit, syntax);
       const splices = matches.map((found) => spliceFor(tree, found, content, edit, pattern.length));
       const replaced = operation === 'replace' ? matches.flatMap(({ nodes }) => nodes) : [];
       return {

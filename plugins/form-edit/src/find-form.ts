@@ -1,4 +1,4 @@
-import { nearest } from 'replwright/plugin';
+import { nearest, pacer } from 'replwright/plugin';
 import type { Definition, Syntax, Tree } from 'replwright/services';
 
 export interface Wanted {
@@ -8,10 +8,13 @@ export interface Wanted {
 }
 
 const LISTED = 10;
+const FORMS_AT_ONCE = 500;
 
 const unqualified = (symbol: string) => symbol.replace(/^[^/]+\/(?=.)/, '');
 
 const family = (type: string) => type.replace(/(?<=defn)-$/, '');
+
+const isDefiner = ({ type }: Definition) => /(^|\/)def/.test(type);
 
 /** The first tier that leaves any candidate. */
 function prefer(candidates: Definition[], ...tests: ((definition: Definition) => boolean)[]): Definition[] {
@@ -29,8 +32,8 @@ function candidatesFor(
   // A name that is a string may be written with escapes.
   const mention = /["\\]/.test(identifier) ? '' : unqualified(name);
   const likely = syntax.definitions(tree, type === 'ns' ? type : mention);
-  const ofType = likely.filter(
-    (definition) => family(unqualified(definition.type)) === family(unqualified(type)),
+  const ofType = likely.filter((definition) =>
+    type ? family(unqualified(definition.type)) === family(unqualified(type)) : isDefiner(definition),
   );
   if (type === 'ns') return { likely, candidates: ofType };
   const sameName = ({ name: own, dispatch: isMethod }: Definition) => {
@@ -55,6 +58,16 @@ function listed(definitions: Definition[], tree: Tree): string {
   return rows.join('') + (definitions.length > LISTED ? `\n  and ${definitions.length - LISTED} more` : '');
 }
 
+async function allDefinitions(tree: Tree, syntax: Syntax): Promise<Definition[]> {
+  const pause = pacer();
+  const parts: Definition[][] = [];
+  for (let from = 0; from < tree.children.length; from += FORMS_AT_ONCE) {
+    parts.push(syntax.definitions({ ...tree, children: tree.children.slice(from, from + FORMS_AT_ONCE) }));
+    await pause();
+  }
+  return parts.flat();
+}
+
 function notFound(all: Definition[], { type, identifier }: Wanted, tree: Tree, syntax: Syntax): Error {
   const named = all.filter(({ name }) => name);
   const [name = ''] = identifier.trim().split(/\s/);
@@ -68,20 +81,23 @@ function notFound(all: Definition[], { type, identifier }: Wanted, tree: Tree, s
   const broken = tree.problems[0]
     ? `\nThe file does not read: ${syntax.explain(tree.problems[0], tree.text)}`
     : '';
-  return new Error(`The file has no ${type} ${identifier}. ${hint}${broken}`);
+  return new Error(`The file has no ${type || 'definition of'} ${identifier}. ${hint}${broken}`);
 }
 
 /** The one definition that is meant. Two equal candidates are an error. */
-export function findForm(tree: Tree, wanted: Wanted, syntax: Syntax): Definition {
-  const { type, identifier, line } = wanted;
+export async function findForm(tree: Tree, wanted: Wanted, syntax: Syntax): Promise<Definition> {
+  const { type, identifier } = wanted;
+  // Some clients fill every field of a schema.
+  const line = wanted.line || undefined;
+  const what = `${type || 'definition of'} ${identifier}`;
   const { likely, candidates } = candidatesFor(wanted, tree, syntax);
-  if (candidates.length === 0) throw notFound(syntax.definitions(tree), wanted, tree, syntax);
+  if (candidates.length === 0) throw notFound(await allDefinitions(tree, syntax), wanted, tree, syntax);
   const lineOf = (offset: number) => tree.position(offset).line;
   const atLine = candidates.filter(
     ({ lead, node }) => line === undefined || (lineOf(lead) <= line && line <= lineOf(node.end)),
   );
   if (atLine.length === 0)
-    throw new Error(`No ${type} ${identifier} is at line ${line}. It is at:${listed(candidates, tree)}`);
+    throw new Error(`No ${what} is at line ${line}. It is at:${listed(candidates, tree)}`);
   const best = prefer(
     atLine,
     ({ node }) => line !== undefined && lineOf(node.start) === line,
@@ -93,14 +109,14 @@ export function findForm(tree: Tree, wanted: Wanted, syntax: Syntax): Definition
   if (only && !other) {
     if (line !== undefined || !only.within.includes('comment')) return only;
     const real = likely.filter(
-      (found) => found.within.length === 0 && found.label === only.label && /(^|\/)def/.test(found.type),
+      (found) => found.within.length === 0 && found.label === only.label && isDefiner(found),
     );
     if (real.length === 0) return only;
     throw new Error(
-      `${type} ${identifier} is only in a (comment). Give the real form's type, or set line:${listed([...real, only], tree)}`,
+      `${what} is only in a (comment). Give the real form's type, or set line:${listed([...real, only], tree)}`,
     );
   }
   const sameLine = new Set(best.map(({ node }) => lineOf(node.start))).size === 1;
   const cure = sameLine ? 'They share a line, so use clojure_edit_replace_sexp' : 'Set line to pick one';
-  throw new Error(`${type} ${identifier} is ambiguous. ${cure}:${listed(best, tree)}`);
+  throw new Error(`${what} is ambiguous. ${cure}:${listed(best, tree)}`);
 }

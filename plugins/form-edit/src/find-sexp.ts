@@ -1,13 +1,14 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { pacer } from 'replwright/plugin';
 import type { Syntax, SyntaxNode, Tree } from 'replwright/services';
-import { type Slot, startsLine } from './layout.js';
+import type { Slot } from './layout.js';
 
 export interface Match extends Slot {
   /** The forms, with the comments between them. */
   nodes: readonly SyntaxNode[];
-  next: SyntaxNode | undefined;
   /** Where the comment lines directly above it start; without any, where it does. */
   lead: number;
+  /** Where the comment beside it ends; without one, where it does. */
+  tail: number;
   /** The prefix form, such as a quote, that the match is part of. */
   prefix: SyntaxNode | undefined;
   /** Whether it stands among the features and branches of a `#?`. */
@@ -15,8 +16,8 @@ export interface Match extends Slot {
 }
 
 const COLLECTIONS = new Set(['list', 'vector', 'map', 'set', 'fn']);
-/** After searching this many characters, other messages get their turn. */
-const SLICE = 256 * 1024;
+/** After searching this many characters, other messages may get their turn. */
+const SLICE = 16 * 1024;
 
 export function patternOf(match: string, syntax: Syntax): readonly SyntaxNode[] {
   const { forms, problems } = syntax.parse(match);
@@ -26,16 +27,6 @@ export function patternOf(match: string, syntax: Syntax): readonly SyntaxNode[] 
   throw new Error(
     `match_form must be one or more whole forms, but ${cause}\nGive whole forms, or use file_edit for a fragment or a comment.`,
   );
-}
-
-function leadOf(text: string, siblings: readonly SyntaxNode[], index: number): number {
-  let lead = siblings[index]?.start ?? 0;
-  for (let at = index - 1; siblings[at]?.kind === 'comment'; at--) {
-    const { start, end } = siblings[at] as SyntaxNode;
-    if (text[start] !== ';' || !startsLine(text, start) || /\n\s*\n/.test(text.slice(end, lead))) break;
-    lead = start;
-  }
-  return lead;
 }
 
 /** The tokens that every match has letter for letter. A string may differ in its line endings. */
@@ -52,12 +43,16 @@ export async function findMatches(
 ): Promise<Match[]> {
   const matches: Match[] = [];
   const words = [...new Set(pattern.flatMap(wordsIn))].sort((a, b) => b.length - a.length).slice(0, 4);
+  const pause = pacer();
   let pauseAt = SLICE;
   const search = async ({ forms, children }: Tree | SyntaxNode, prefix?: SyntaxNode, inPairs = false) => {
     let child = 0;
     for (let index = 0; index < forms.length; index++) {
       const form = forms[index] as SyntaxNode;
-      if (form.start > pauseAt) pauseAt = await nextTurn(form.start + SLICE);
+      if (form.start > pauseAt) {
+        pauseAt = form.start + SLICE;
+        await pause();
+      }
       const last = forms[index + pattern.length - 1];
       if (
         last &&
@@ -67,8 +62,8 @@ export async function findMatches(
         const after = children.indexOf(last, child) + 1;
         matches.push({
           nodes: children.slice(child, after),
-          next: children[after],
-          lead: leadOf(tree.text, children, child),
+          lead: syntax.withComments(tree.text, children, child).start,
+          tail: syntax.withComments(tree.text, children, after - 1).end,
           start: form.start,
           end: last.end,
           prefix,

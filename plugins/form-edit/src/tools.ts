@@ -13,23 +13,21 @@ export const formSchema = z.object({
   line: z.number().int().optional().describe('Picks among equal forms'),
 });
 
+const wantedBy = ({ form_type = '', form_identifier = '', line }: Partial<z.output<typeof formSchema>>) => ({
+  type: form_type.trim(),
+  identifier: form_identifier,
+  line,
+});
+
 export const clojureEdit = {
   name: 'clojure_edit',
   title: 'Edit a definition',
   description:
-    'Replaces or deletes a top-level Clojure form, inserts beside it, or appends to the file. Read the file first. Repairs delimiters.',
+    'Replaces or deletes a top-level Clojure form, inserts beside it, or appends. Read the file first. Repairs delimiters.',
   schema: formSchema,
-  changes: (
-    {
-      file_path: path,
-      form_type: type = '',
-      form_identifier: identifier = '',
-      operation,
-      content = '',
-      line,
-    },
-    { use },
-  ) => [formChange({ path, type: type.trim(), identifier, operation, content, line }, use('syntax'))],
+  changes: ({ file_path: path, operation, content = '', ...where }, { use }) => [
+    formChange({ path, operation, content, ...wantedBy(where) }, use('syntax')),
+  ],
 } satisfies EditTool<typeof formSchema>;
 
 export const sexpSchema = z.object({
@@ -38,18 +36,28 @@ export const sexpSchema = z.object({
   new_form: z.string(),
   operation: z.enum(SEXP_OPERATIONS).optional(),
   replace_all: z.boolean().optional(),
+  form_type: z.string().optional(),
+  form_identifier: z.string().optional(),
+  line: z.number().int().optional(),
 });
 
 export const replaceSexp = {
   name: 'clojure_edit_replace_sexp',
   title: 'Edit an expression',
   description:
-    'Replaces consecutive whole forms at any depth, ignoring whitespace. An empty new_form deletes. Read the file first.',
+    'Replaces consecutive whole forms at any depth, in the file or one named form. An empty new_form deletes.',
   schema: sexpSchema,
   changes: (
-    { file_path: path, match_form: match, new_form: fresh, operation = 'replace', replace_all: all },
+    {
+      file_path: path,
+      match_form: match,
+      new_form: fresh,
+      operation = 'replace',
+      replace_all: all,
+      ...where
+    },
     { use },
-  ) => [sexpChange({ path, operation, match, fresh, all }, use('syntax'))],
+  ) => [sexpChange({ path, operation, match, fresh, all, ...wantedBy(where) }, use('syntax'))],
 } satisfies EditTool<typeof sexpSchema>;
 
 function repairChange(path: string, format: boolean, syntax: Syntax): Change {
@@ -77,8 +85,7 @@ const repairSchema = z.object({ file_path: z.string(), format: z.boolean().defau
 export const parenRepair: EditTool<typeof repairSchema> = {
   name: 'paren_repair',
   title: 'Repair delimiters',
-  description:
-    'Mends unbalanced delimiters in a Clojure file where indentation shows how, or says where it is broken.',
+  description: 'Mends unbalanced delimiters in a Clojure file, or says where it is broken.',
   schema: repairSchema,
   annotations: { idempotentHint: true },
   changes: ({ file_path, format }, { use }) => [repairChange(file_path, format, use('syntax'))],

@@ -58,7 +58,7 @@ describe('clojure_edit_batch', () => {
         error: 'earlier edits have moved line 2',
       },
     ),
-    batch('two kinds in one', [{ ...sexp, old_string: 'f' }], { error: 'exactly one of' }),
+    batch('two kinds in one', [{ ...sexp, old_string: 'f' }], { error: 'or else old_string alone' }),
     batch('a dry run', [form, text], { reply: /\+\(def a 2\)\n--- a\/c.md/ }, 'diff'),
   ]);
 });

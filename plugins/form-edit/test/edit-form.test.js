@@ -285,7 +285,7 @@ describe('append', () => {
 testCases(test, {}, [
   edit('delete needs no content', '(def a)\n\n(def b)\n', 'def a', 'delete', undefined, '(def b)\n'),
   edit('replace does', '(def a)', 'def a', 'replace', undefined, /content is empty/),
-  edit('and a form', '(def a)', '', 'replace', '(def b)', /needs form_type and form_identifier/),
+  edit('and a form', '(def a)', '', 'replace', '(def b)', /needs form_identifier/),
   {
     ...replace('a comment that goes is named', '(def a ; why\n  1)', 'def a', '(def a 2)', '(def a 2)'),
     reply: 'line 1: ; why',

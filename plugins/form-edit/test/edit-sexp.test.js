@@ -103,7 +103,11 @@ testCases(test, {}, [
   inBatch('an insertion', { match_form: 'a', new_form: 'b', operation: 'insert_before' }, '(f b a)\n'),
   inBatch('a deletion', { match_form: 'a', operation: 'delete' }, '(f)\n'),
   inBatch('an appended form', { operation: 'append', content: '(g)' }, '(f a)\n\n(g)\n'),
-  inBatch('no appending to a match', { match_form: 'a', new_form: 'b', operation: 'append' }, /exactly one/),
+  inBatch(
+    'no appending to a match',
+    { match_form: 'a', new_form: 'b', operation: 'append' },
+    /append takes no match_form/,
+  ),
   inBatch(
     'no insertion by text',
     { old_string: 'a', new_string: 'b', operation: 'insert_after' },
