@@ -11,9 +11,9 @@ export async function linkSplices(
   respell: (written: string, targets: NameId[], spot: Spot) => string | undefined,
 ): Promise<FileSplice[]> {
   const files = await plan.project.files(['[[', word]);
-  return files
-    .filter(({ problem, utf8 }) => utf8 && !problem)
-    .flatMap((file) =>
+  return plan.flatMap(
+    files.filter(({ problem, utf8 }) => utf8 && !problem),
+    (file) =>
       [...file.text.matchAll(LINK)].flatMap(({ 0: written, index: start }) => {
         if (!written.includes(word)) return [];
         const inDoc = [
@@ -26,5 +26,5 @@ export async function linkSplices(
             : undefined;
         return text ? replacing(file.path, { start, end: start + written.length }, text) : [];
       }),
-    );
+  );
 }

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { escaped } from './names.js';
+import { nodesAt } from './nodes.js';
 import { listed, type Plan } from './plan.js';
 
 const PROSE = /\.(md|markdown|adoc|org|rst)$/i;
@@ -24,6 +25,8 @@ export interface Mentions {
   inProse: string;
   /** The same for all source, scripts and settings: a name that is too particular to be there by chance. */
   anywhere?: string;
+  /** The other things that go by the old name, and that a document may mean instead. */
+  namesakes?: string[];
   /** Which files to look in. */
   covers?(path: string): boolean | undefined;
 }
@@ -36,29 +39,57 @@ async function textOf(plan: Plan, path: string): Promise<string> {
     .catch(() => '');
 }
 
+/** A file's text with only the lines of its docstrings left in. */
+function docstringsOf(plan: Plan, path: string): string {
+  const { text, definitions, namespaces } = plan.file(path);
+  const inNsForms = namespaces.flatMap(
+    ({ form }) => (form && nodesAt(plan.tree(path), form.start)[0]?.forms) ?? [],
+  );
+  const docs = [
+    ...inNsForms.filter(({ kind }) => kind === 'string'),
+    ...definitions.flatMap(({ doc }) => doc ?? []),
+  ];
+  return text.replace(/[^\n]+/g, (line, at: number) =>
+    docs.some(({ start, end }) => start < at + line.length && at < end) ? line : '',
+  );
+}
+
 /** Lists where the old name is still written after the edits: in documents, strings, comments and scripts. */
-export async function noteMentions(plan: Plan, { inProse, anywhere, covers }: Mentions): Promise<void> {
+export async function noteMentions(
+  plan: Plan,
+  { inProse, anywhere, namesakes = [], covers }: Mentions,
+): Promise<void> {
   const entries = await plan.workspace.walk('.', { signal: plan.context.signal });
   const analysed = new Set(plan.original.paths);
   const others = entries.filter(({ kind, path }) => kind === 'file' && !analysed.has(path));
   const [prose, rest] = [inProse, anywhere].map((source) => (source ? new RegExp(source, 'u') : undefined));
-  const searched = [
-    ...(rest ? plan.project.paths.map((path) => ({ path, pattern: rest })) : []),
-    ...others.map(({ path }) => ({
-      path,
-      pattern: PROSE.test(path) ? prose : SCRIPTS.test(basename(path)) ? rest : undefined,
-    })),
-  ];
-  const found: string[] = [];
-  for (const { path, pattern } of searched) {
-    const text = pattern ? await textOf(plan, path) : '';
-    if (!pattern?.test(text) || covers?.(path) === false) continue;
+  const found = new Set<string>();
+  const search = (path: string, text: string, pattern: RegExp) => {
+    if (!pattern.test(text) || covers?.(path) === false) return;
     for (const [index, line] of text.split('\n').entries()) {
-      const from = Math.max(0, line.search(pattern) - 60);
-      if (pattern.test(line))
-        found.push(`${plan.workspace.display(path)}:${index + 1}: ${line.slice(from, from + 140).trim()}`);
+      const at = line.search(pattern);
+      if (at < 0) continue;
+      const from = Math.max(0, at - 60);
+      const part = `${from > 0 ? '…' : ''}${line.slice(from, from + 140).trim()}${line.length > from + 140 ? '…' : ''}`;
+      found.add(`${plan.workspace.display(path)}:${index + 1}: ${part}`);
     }
+  };
+  for (const path of plan.project.paths) {
+    if (rest) search(path, await textOf(plan, path), rest);
+    await plan.pause();
   }
-  if (found.length > 0)
-    plan.notes.add(['Unsure: the old name is still written here:', ...listed(found, LISTED)].join('\n'));
+  for (const { path, after } of plan.revisions()) {
+    if (after && prose?.test(after)) search(path, docstringsOf(plan, path), prose);
+    await plan.pause();
+  }
+  for (const { path } of others) {
+    const pattern = PROSE.test(path) ? prose : SCRIPTS.test(basename(path)) ? rest : undefined;
+    if (pattern) search(path, await textOf(plan, path), pattern);
+  }
+  const caveat =
+    namesakes.length > 0 ? `, where it may mean ${listed(namesakes, 3).join(' or ')} instead` : '';
+  if (found.size > 0)
+    plan.notes.add(
+      [`Unsure: the old name is still written here${caveat}:`, ...listed([...found], LISTED)].join('\n'),
+    );
 }

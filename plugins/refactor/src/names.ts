@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { NameId, Range, Syntax } from 'replwright/services';
 
 /** The namespace and the name of a var or a keyword. The namespace is empty where there is none. */
@@ -19,6 +20,14 @@ export function sourceFolderOf(path: string, namespace: string): string | undefi
   const tail = stemOf(namespace);
   return stem.endsWith(`/${tail}`) ? path.slice(0, stem.length - tail.length) : undefined;
 }
+
+export const isReaderTable = (path: string): boolean => /^data_readers\.clj[cs]?$/.test(basename(path));
+
+/** Whether a file is read as data, or before the project loads, so that it can require nothing. */
+export const isDataFile = (path: string, text: string): boolean =>
+  path.endsWith('.edn') ||
+  isReaderTable(path) ||
+  (basename(path) === 'project.clj' && text.includes('(defproject'));
 
 export const holds = (range: Range | undefined, offset: number): boolean =>
   range !== undefined && range.start <= offset && offset < range.end;

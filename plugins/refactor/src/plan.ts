@@ -1,4 +1,4 @@
-import { messageOf, type ToolContext } from 'replwright/plugin';
+import { messageOf, pacer, type ToolContext } from 'replwright/plugin';
 import type {
   Analysis,
   Change,
@@ -29,7 +29,7 @@ export interface FileSplice extends Splice {
 }
 
 /** One file on its way through a refactoring. */
-interface Draft {
+interface PlannedFile {
   /** Where it is on disk. */
   path: string;
   /** Undefined for a new file. */
@@ -53,6 +53,9 @@ export const inserting = (path: string, start: number, text: string): FileSplice
   end: start,
   text,
 });
+
+/** As the workspace gives it: a file whose lines all end in CR has LF in their place. */
+const withLf = (text: string) => (text.includes('\n') ? text : text.replaceAll('\r', '\n'));
 
 function spliced(text: string, splices: Splice[]): string {
   const parts = splices.map(
@@ -83,10 +86,12 @@ export class Plan {
   readonly analysis: Analysis;
   readonly syntax: Syntax;
   readonly workspace: Workspace;
+  /** Lets other calls in. Await it for each file of many. */
+  readonly pause: ReturnType<typeof pacer>;
   /** The project with the edits so far. */
   project: ProjectAnalysis;
   /** By the path that the file has now. */
-  private readonly drafts = new Map<string, Draft>();
+  private readonly drafts = new Map<string, PlannedFile>();
   private readonly doubts: (Spot & { reason: string; project: ProjectAnalysis })[] = [];
   private readonly trees = new WeakMap<FileAnalysis, Tree>();
 
@@ -97,6 +102,7 @@ export class Plan {
     private readonly verdict: string,
   ) {
     this.project = original;
+    this.pause = pacer(context.signal);
     this.analysis = context.use('analysis');
     this.syntax = context.use('syntax');
     this.workspace = context.use('workspace');
@@ -111,15 +117,20 @@ export class Plan {
     return new Error(`${this.verdict}: ${cause}`);
   }
 
+  /** A refusal of something that was not found, which names the files that could hold it unseen. */
+  notFound(cause: string): Error {
+    return this.refusal([cause, ...this.skippedLines()].join('\n'));
+  }
+
   file(path: string, project = this.project): FileAnalysis {
     const file = project.file(path);
-    if (!file) throw this.refusal(`${this.workspace.display(path)} is not a Clojure file that can be read.`);
+    if (!file) throw this.notFound(`${this.workspace.display(path)} is not a Clojure file that can be read.`);
     return file;
   }
 
   tree(path: string): Tree {
     const file = this.file(path);
-    const tree = this.trees.get(file) ?? this.syntax.parse(file.text);
+    const tree = this.trees.get(file) ?? this.syntax.parse(withLf(file.text));
     this.trees.set(file, tree);
     return tree;
   }
@@ -128,6 +139,11 @@ export class Plan {
   at({ path, start }: Spot, project = this.project): string {
     const { line, column } = this.file(path, project).position(start);
     return `${this.workspace.display(path)}:${line}:${column}`;
+  }
+
+  /** As `FILE:LINE`. */
+  atLine({ path, start }: Spot, project = this.project): string {
+    return `${this.workspace.display(path)}:${this.file(path, project).position(start).line}`;
   }
 
   /** The line at a spot, or the part of a long one around it. */
@@ -144,28 +160,16 @@ export class Plan {
   }
 
   /** Changes names, and shifts the lines that are aligned to them. */
-  respell(splices: FileSplice[]): void {
-    this.apply(splices, (text, some) => this.syntax.realign(text, some));
+  async respell(splices: FileSplice[]): Promise<void> {
+    for (const [path, some] of groupBy(splices, (splice) => splice.path)) {
+      this.splice(path, some, this.syntax.realign);
+      await this.pause();
+    }
+    this.refresh();
   }
 
-  apply(splices: FileSplice[], adjust = (_: string, some: Splice[]) => some): void {
-    for (const [path, given] of groupBy(splices, (splice) => splice.path)) {
-      const draft = this.draftOf(path);
-      const eol = /\r?\n/.exec(draft.text)?.[0] ?? '\n';
-      // A form with reader conditionals gives the same splice once for each platform.
-      const distinct = new Map(given.map((one) => [`${one.start} ${one.end} ${one.text}`, one]));
-      const ordered = [...distinct.values()]
-        .map(({ start, end, text }) => ({ start, end, text: text.replace(/\r?\n/g, eol) }))
-        .sort((a, b) => a.start - b.start || a.end - b.end);
-      const clash = ordered.find(({ start }, index) => start < (ordered[index - 1]?.end ?? 0));
-      if (clash)
-        throw this.refusal(
-          `${this.at({ path, start: clash.start })} would need two changes at once. Edit it by hand first.`,
-        );
-      const step = adjust(draft.text, ordered);
-      draft.steps.push(step);
-      draft.text = spliced(draft.text, step);
-    }
+  apply(splices: FileSplice[]): void {
+    for (const [path, some] of groupBy(splices, (splice) => splice.path)) this.splice(path, some);
     this.refresh();
   }
 
@@ -179,6 +183,19 @@ export class Plan {
       throw this.refusal(`${this.workspace.display(path)}: ${messageOf(error)}`);
     }
     this.apply(splices.map((splice) => ({ ...splice, path })));
+  }
+
+  /** `work` for each of many files or places, with pauses. */
+  async flatMap<Item, Result>(
+    items: Iterable<Item>,
+    work: (item: Item) => Result | Result[],
+  ): Promise<Result[]> {
+    const results: (Result | Result[])[] = [];
+    for (const item of items) {
+      results.push(work(item));
+      await this.pause();
+    }
+    return results.flat() as Result[];
   }
 
   /** Refuses a file that cannot be edited. */
@@ -249,7 +266,13 @@ export class Plan {
     const notes = note ? [note] : [];
     return [...this.drafts.values()].flatMap(({ path, before, text, movedTo, steps }): Change[] => {
       // The analysis has just read the file, and the comparison below does the guard's job.
-      const base = { path, guard: 'none', format: false, create: before === undefined } as const;
+      const base = {
+        path,
+        guard: 'none',
+        format: false,
+        create: before === undefined,
+        generated: true,
+      } as const;
       const [first = [], ...later] = before === undefined ? [[{ start: 0, end: 0, text }]] : steps;
       const checked: Change['edit'] = (file) => {
         if ((file.exists ? file.text : undefined) !== before)
@@ -263,23 +286,46 @@ export class Plan {
     });
   }
 
+  private splice(path: string, given: Splice[], adjust = (_: string, some: Splice[]) => some): void {
+    const draft = this.draftOf(path);
+    const eol = /\r?\n/.exec(draft.text)?.[0] ?? '\n';
+    // A form with reader conditionals gives the same splice once for each platform.
+    const distinct = new Map(given.map((one) => [`${one.start} ${one.end} ${one.text}`, one]));
+    const ordered = [...distinct.values()]
+      .map(({ start, end, text }) => ({ start, end, text: text.replace(/\r?\n/g, eol) }))
+      .sort((a, b) => a.start - b.start || a.end - b.end);
+    const clash = ordered.find(({ start }, index) => start < (ordered[index - 1]?.end ?? 0));
+    if (clash)
+      throw this.refusal(
+        `${this.at({ path, start: clash.start })} would need two changes at once. Edit it by hand first.`,
+      );
+    const step = adjust(draft.text, ordered);
+    draft.steps.push(step);
+    draft.text = spliced(draft.text, step);
+  }
+
   private doubtLines(): string[] {
-    const lines = this.doubts.map((doubt) => {
-      const { line } = this.file(doubt.path, doubt.project).position(doubt.start);
-      return `${this.workspace.display(doubt.path)}:${line} (${doubt.reason}): ${this.excerpt(doubt, doubt.project)}`;
-    });
+    const lines = this.doubts.map(
+      (doubt) =>
+        `${this.atLine(doubt, doubt.project)} (${doubt.reason}): ${this.excerpt(doubt, doubt.project)}`,
+    );
     return [
       ...(lines.length > 0 ? ['Unsure, and left for you to check:', ...listed([...new Set(lines)])] : []),
-      ...this.original.skipped.map(
-        ({ path, reason }) => `Unsure: ${this.workspace.display(path)} was left out: ${reason}.`,
-      ),
+      ...this.skippedLines().map((line) => `Unsure: ${line}`),
     ];
   }
 
-  private draftOf(path: string): Draft {
+  private skippedLines(): string[] {
+    return this.original.skipped.map(
+      ({ path, reason }) => `${this.workspace.display(path)} was left out: ${reason}.`,
+    );
+  }
+
+  private draftOf(path: string): PlannedFile {
     const known = this.drafts.get(path);
     if (known) return known;
-    const { text, problem, utf8 } = this.file(path);
+    const { text: stored, problem, utf8 } = this.file(path);
+    const text = withLf(stored);
     const name = this.workspace.display(path);
     if (!utf8) throw this.refusal(`${name} is not UTF-8, so it cannot be edited. Convert it first.`);
     if (problem) throw this.refusal(`${name} does not parse. Mend it first, as with paren_repair.`);

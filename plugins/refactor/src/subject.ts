@@ -4,7 +4,10 @@ import type { Plan } from './plan.js';
 export async function notDefined(plan: Plan, symbol: string): Promise<Error> {
   const near = (await plan.project.suggest(symbol)).join(' or ');
   const hint = near ? `Did you mean ${near}?` : 'Look for it with find_symbol.';
-  return plan.refusal(`the project does not define ${symbol}. ${hint}`);
+  const local = /[/.:]/.test(symbol)
+    ? ''
+    : ' To rename a local, use clojure_edit_replace_sexp with form_identifier.';
+  return plan.notFound(`the project does not define ${symbol}. ${hint}${local}`);
 }
 
 /** The one thing that a caller means, who may leave out the namespace or use an alias. */

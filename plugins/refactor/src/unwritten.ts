@@ -1,4 +1,5 @@
 import type { Defined } from 'replwright/services';
+import { wholeName } from './mentions.js';
 import { nodesAt } from './nodes.js';
 import type { Plan } from './plan.js';
 
@@ -21,23 +22,21 @@ export async function noteUnwrittenUses(plan: Plan, defined: Defined[]): Promise
 export async function noteListers(plan: Plan, defined: Defined[]): Promise<void> {
   const namespace = defined[0]?.namespace ?? '';
   for (const lister of ['ns-publics', 'ns-interns'])
-    for (const file of await plan.project.files([lister, namespace])) {
-      const calls = file
-        .references(lister)
-        .filter(
-          (one) =>
-            one.args && !one.dormant && (one.namespace === namespace || file.text.includes(`'${namespace}`)),
-        );
-      for (const call of calls) {
-        const place = plan.at(call).replace(/:\d+$/, '');
-        const isAsserted = nodesAt(plan.tree(file.path), call.start).some(
-          ({ forms }) => forms[0]?.text === 'assert',
-        );
-        if (isAsserted && !call.within && defined.some((one) => !one.private))
+    for (const file of await plan.project.files([lister, namespace]))
+      for (const call of file.references(lister).filter(({ args, dormant }) => args && !dormant)) {
+        const around = nodesAt(plan.tree(file.path), call.start);
+        const argument = around[1]?.forms[1]?.text ?? '';
+        const listed = argument === '*ns*' ? call.namespace : /^'(\S+)$/.exec(argument)?.[1];
+        const isNear =
+          call.namespace === namespace || new RegExp(`'${wholeName(namespace)}(?!/)`, 'u').test(file.text);
+        if (listed ? listed !== namespace : !isNear) continue;
+        const isAsserted = listed && !call.within && around.some(({ forms }) => forms[0]?.text === 'assert');
+        if (isAsserted && defined.some((one) => !one.private))
           throw plan.refusal(
-            `${place} asserts, as it loads, which vars ${namespace} has. Take that out first.`,
+            `${plan.atLine(call)} asserts, as it loads, which vars ${namespace} has. Take that out first, and put it back with the new name.`,
           );
-        plan.notes.add(`Unsure: ${place} lists the vars of a namespace, and may rely on their names.`);
+        plan.notes.add(
+          `Unsure: ${plan.atLine(call)} lists the vars of a namespace, and may rely on their names.`,
+        );
       }
-    }
 }

@@ -1,4 +1,3 @@
-import { setImmediate as breathe } from 'node:timers/promises';
 import type { FileAnalysis, Finding, NameId, ProjectAnalysis, Reference } from 'replwright/services';
 import { groupBy, holds, unique } from './names.js';
 import { listed, type Plan, type Spot } from './plan.js';
@@ -29,6 +28,16 @@ export function meaningsIn(file: FileAnalysis, names?: string[]): Map<number, Re
   return new Map(byToken(references).map((reference) => [reference.token.start, reference]));
 }
 
+/** The refusal of a symbol that means `other` as well as the var that is to change. */
+export function twoMeanings(plan: Plan, reference: Reference, other: NameId): Error {
+  const place = plan.at(reference);
+  return plan.refusal(
+    reference.path.endsWith('.cljc')
+      ? `on another platform the symbol at ${place} means ${other}. Change both with clojure_edit_batch.`
+      : `the symbol at ${place} may also mean ${other}. Qualify it there first.`,
+  );
+}
+
 /** Gives the id that a name has after the refactoring. Undefined where no promise is made of it. */
 export type Translation = (id: NameId, reference: Reference) => NameId | undefined;
 
@@ -51,7 +60,7 @@ export function checkMeaning(
     throw plan.refusal(`where ${expected.join(' or ')} is meant, the code would mean ${other}, at ${place}`);
   if (now && !isSame) throw plan.refusal(`${expected.join(' or ')} could no longer be reached from ${place}`);
   throw plan.refusal(
-    `a local named ${name} could capture the use at ${place}\nRename that local first, or choose another name.`,
+    `a local named ${name} could capture the use at ${place}\nRename that local first, with clojure_edit_replace_sexp, or choose another name.`,
   );
 }
 
@@ -74,7 +83,7 @@ export function watchMeanings(plan: Plan): (translate: Translation, names?: stri
         // Only a new spelling can be captured. A renamed macro may just be less well known to the analysis.
         if (isRespelt || (now && !now.doubt)) checkMeaning(plan, before, old, now, translate);
       }
-      await breathe(undefined, { signal: plan.context.signal });
+      await plan.pause();
     }
   };
 }
@@ -109,6 +118,7 @@ export async function checkUnreadable(plan: Plan, words: string[]): Promise<void
     // UTF-16 with no byte order mark passes for UTF-8, with a zero beside each letter.
     if (text.includes('\0') && words.every((word) => text.includes([...word].join('\0'))))
       throw notUtf8(path);
+    await plan.pause();
   }
   for (const { path, utf8, problem } of await plan.project.files(words)) {
     if (problem && !utf8) throw notUtf8(path);

@@ -202,13 +202,62 @@ test('a record’s constructors and imports follow it', async () => {
   expect(after['b.clj']).toMatch(/:import \(?util.Box\)?\)\)\n\[\(util\/->Box 1\) \(x\/g\) Box util.Box\]$/);
 });
 
-test('a caller keeps a require whose namespace has effects', async () => {
+test('the private vars that only the moved code uses go with it', async () => {
+  const files = { 'a.clj': '(ns a)\n(def ^:private n 1)\n(defn- h [] n)\n(defn- k [])\n(defn f [] (h))\n' };
+  const { reply, after } = await refactored({ ...call, files });
+  expect(after).toEqual({
+    'a.clj': '(ns a)\n(defn- k [])\n',
+    'util.clj': '(ns util)\n\n(def ^:private n 1)\n\n(defn- h [] n)\n\n(defn f [] (h))\n',
+  });
+  expect(reply).toContain('moved with it: a/h, a/n.');
+});
+
+test('the new file is shown, and takes no alias from a test', async () => {
+  const files = {
+    'a.clj': '(ns a)\n(def n 1)\n(defn f [] n)',
+    'a_test.clj': '(ns a-test (:require [a :as sut]))',
+  };
+  expect((await refactored({ ...call, files })).reply).toContain('+(defn f [] a/n)');
+});
+
+test('data_readers.clj stays one map', async () => {
+  const after = await moved({ ...call.files, 'data_readers.clj': '{my/tag a/f}' });
+  expect(after['data_readers.clj']).toBe('{my/tag util/f}');
+});
+
+test('a protocol’s imported interface is not referred too', async () => {
+  const after = await moved(
+    { 'a.clj': '(ns a)\n(defprotocol P)', 'b.clj': '(ns b (:require a) (:import (a P)))\n(reify P)' },
+    { symbols: ['a/P'] },
+  );
+  expect(after['b.clj']).toMatch(/\sutil\)\s+\(:import \(util P\)\)\)\n\(reify P\)$/);
+});
+
+test.each([
+  [
+    'a fixture',
+    '(ns a (:use clojure.test))\n(use-fixtures :each do)\n(deftest f)',
+    'a.clj:2 (the moved tests',
+  ],
+  ['a require for its effect', '(ns a (:require x.ext [x :as y]))\n(def f (y/g))', 'a.clj:1 (the moved code'],
+  [
+    'a call above a value',
+    '(ns a (:require [x :as y]))\n(y/start)\n(def f (y/g))',
+    'a.clj:2 (the moved code',
+  ],
+  ['a look-up by name', "(ns a)\n(defn f [])\n(ns-resolve 'a 'f)", 'a.clj:3 (quoted)'],
+])('a move lists as unsure %s', async (_, source, expected) =>
+  expect((await refactored({ ...call, files: { 'a.clj': source } })).reply).toContain(expected),
+);
+
+test.each([
+  '(ns a)\n(defn f [])\n(defmethod print-method ::x [_ _])',
+  "(ns a)\n(defn f [])\n(alter-meta! #'f assoc :macro true)",
+  '(ns a (:require next.jdbc.date-time))\n(defn f [])',
+])('a caller keeps its require of %s', async (source) => {
   const { reply, after } = await refactored({
     ...call,
-    files: {
-      'a.clj': '(ns a)\n(defn f [])\n(defmethod print-method ::x [_ _])',
-      'b.clj': '(ns b (:require [a :as x]))\n(x/f)',
-    },
+    files: { 'a.clj': source, 'b.clj': '(ns b (:require [a :as x]))\n(x/f)' },
   });
   expect(after['b.clj']).toContain('[a]');
   expect(reply).toContain('b.clj keeps its require of a');
@@ -217,16 +266,49 @@ test('a caller keeps a require whose namespace has effects', async () => {
 describe('a move refuses', () =>
   refusals(call, [
     [
-      'a private var left behind',
-      { 'a.clj': '(ns a)\n(def ^:private n 1)\n(defn- h [] n)\n(defn f [] (h))' },
+      'a private var that both sides need',
+      { 'a.clj': '(ns a)\n(def ^:private n 1)\n(defn- h [] n)\n(defn f [] (h))\n(defn g [] n)' },
       {},
-      /private a\/h.*Move these too: a\/h, a\/n\./,
+      /needs the private a\/n, and a.clj:5:12 .*Make it public, or move these too: a\/g\./,
+    ],
+    [
+      'a private var that many others need',
+      { 'a.clj': `(ns a)\n(defn- f [])${[...'ghijklmno'].map((name) => `(defn ${name} [] (f))`)}` },
+      {},
+      'Make it public, or 9 more vars would have to move.',
+    ],
+    [
+      'a var that is used between its two definitions',
+      { 'a.clj': '(ns a)\n(def f 1)\n(def y f)\n(def f 2)' },
+      {},
+      'a/f is defined again at a.clj:4:6, after a.clj:3:8 has used it',
+    ],
+    [
+      'a value that is computed after a change to what it reads',
+      { 'a.clj': '(ns a)\n(def r (atom 0))\n(swap! r inc)\n(def f @r)' },
+      { symbols: ['a/r', 'a/f'] },
+      'a/f is computed from what a.clj:3:1 sets up',
+    ],
+    [
+      'a value that is computed by a method that stays',
+      {
+        'p.clj': '(ns p)\n(defmulti m inc)',
+        'a.clj': '(ns a (:require p))\n(defmethod p/m 2 [_])\n(def f (p/m 1))',
+      },
+      {},
+      'a/f is computed from what a.clj:2:1 sets up',
+    ],
+    [
+      'a cycle through a loaded file',
+      { 'a.clj': '(ns a)\n(def n 1)\n(defn f [] n)\n(load "more")', 'more.clj': "(in-ns 'a)\n(f)" },
+      {},
+      'cycle: util -> a -> util. Move these too: a/n.',
     ],
     [
       'a private var that the rest uses',
       { 'a.clj': '(ns a)\n(defn- f [])\n(defn g [] (f))' },
       {},
-      /a\/f is private.*Move these too: a\/g\./,
+      /a\/f is private.*move these too: a\/g\./,
     ],
     [
       'a cycle with the source',

@@ -158,3 +158,18 @@ describe('renaming a namespace refuses', () =>
       'does not define Native',
     ],
   ]));
+
+test('a reader tag keeps its name, and its function follows', async () => {
+  const files = { 'a.clj': '(ns a)\n(defn f [x] x)', 'data_readers.clj': '{a/tag a/f}' };
+  const { after } = await refactored({ tool: 'rename_symbol', files, args: { symbol: 'a', new_name: 'c' } });
+  expect(after['data_readers.clj']).toBe('{a/tag c/f}');
+});
+
+test('a call from JavaScript is listed as unsure', async () => {
+  const files = {
+    'my_app/core.cljs': '(ns my-app.core)\n(defn ^:export run-it [])',
+    'index.html': 'my_app.core.run_it()',
+  };
+  const args = { symbol: 'my-app.core', new_name: 'my-app.main' };
+  expect((await refactored({ tool: 'rename_symbol', files, args })).reply).toContain('index.html:1:');
+});

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { testCases } from 'replwright/testing';
 import { describe, expect, test } from 'vitest';
 import { answer, expectRename, open } from '../../navigate/test/support.js';
+import { refactored } from './support.js';
 
 const A = '(ns a)\n\n(defn total [xs] xs)\n';
 const B = '(ns b\n  (:require [a :refer [total]]))\n\n(total [])\n';
@@ -218,4 +219,19 @@ test('the unsure places outlast the cutting of a long diff', async () => {
   const reply = await answer(project, 'rename_symbol', toSum);
   expect(reply.length).toBeLessThan(51_000);
   expect(reply).toContain('6001 places in 1 file.\nUnsure, and left for you to check:\na.clj:6004 (quoted)');
+});
+
+describe('the reply to a rename', () => {
+  const replyFor = async (files) =>
+    (await refactored({ tool: 'rename_symbol', files, args: { symbol: 'a/f', new_name: 'g' } })).reply;
+
+  test('says nothing of an assertion about another namespace', async () => {
+    const other = "(ns a.b (:require a))\n(assert (= (ns-publics *ns*) @#'a/f))";
+    expect(await replyFor({ 'a.clj': '(ns a)\n(def f {})', 'a/b.clj': other })).not.toContain('Unsure');
+  });
+
+  test('lists a docstring, and says what else the name may mean', async () => {
+    const files = { 'a.clj': '(ns a\n  "Call (f) first.")\n(defn f [])', 'b.clj': '(ns b)\n(defn f [])' };
+    expect(await replyFor(files)).toContain('where it may mean b/f instead:\na.clj:2: "Call (f) first.")');
+  });
 });

@@ -32,22 +32,42 @@ async function survey(name, root, others, loader) {
   return { name, folder, others, texts, vars, namespaces: namesOf(words, 'namespace') };
 }
 
-/** A move that is refused says what else to move, and a user would do so. */
-async function attempt(client, { tool, args }) {
+/** False where the var is private in a way that a plain edit cannot undo. */
+async function makePublic(client, { texts }, id) {
+  const [namespace, name] = [id.slice(0, id.indexOf('/')), id.slice(id.indexOf('/') + 1)];
+  const [path] = [...texts].find(([, text]) => namespaceIn(text) === namespace);
+  await client.call('read_file', { path, limit: 1 });
+  for (const [match_form, new_form] of [
+    [`defn- ${name}`, `defn ${name}`],
+    [`^:private ${name}`, name],
+    [`^{:private true} ${name}`, name],
+  ])
+    if (!(await client.call('clojure_edit_replace_sexp', { file_path: path, match_form, new_form })).isError)
+      return true;
+  return false;
+}
+
+/** A move that is refused says what else to move or to make public, and a user would do so. */
+async function attempt(client, library, { tool, args }) {
   let reply = await client.call(tool, args);
   const first = reply;
-  for (let symbols = args.symbols, round = 0; reply.isError && round < 3; round++) {
-    const more = /Move these too: (.*?)\.(?: Or|$)/.exec(reply.text)?.[1];
-    if (!more) break;
-    symbols = [...symbols, ...more.split(', ')];
-    reply = { ...(await client.call(tool, { ...args, symbols })), symbols };
+  if (first.isError && args.symbols) console.log(`  at first, ${first.text.slice(0, 160)}`);
+  const published = [];
+  let { symbols } = args;
+  for (let round = 0; reply.isError && round < 3; round++) {
+    const more = /[Mm]ove these too: (.*?)\.$/.exec(reply.text)?.[1];
+    const hidden = /(?<=the private )\S+(?=, and)|\S+(?= is private, and)/.exec(reply.text)?.[0];
+    if (more) symbols = [...symbols, ...more.split(', ')];
+    else if (hidden && (await makePublic(client, library, hidden))) published.push(hidden);
+    else break;
+    reply = await client.call(tool, { ...args, symbols });
   }
-  return { ...reply, advised: first.isError && !reply.isError };
+  return { ...reply, symbols, published, advised: first.isError && !reply.isError };
 }
 
 /** The vars that should be there afterwards and are not, or the reverse. */
-function difference(library, { args, becomes }, symbols, words) {
-  const before = [...library.vars.public, ...library.vars.protocol];
+function difference(library, { args, becomes }, { symbols, published }, words) {
+  const before = [...library.vars.public, ...library.vars.protocol, ...published];
   const after = namesOf(words, 'public', 'protocol');
   const nameOf = (id) => id.slice(id.indexOf('/') + 1);
   // A protocol takes its methods along, and a record its constructors: what left one place must be in the other.
@@ -62,7 +82,9 @@ function difference(library, { args, becomes }, symbols, words) {
 
 async function tryOne(library, candidate, client, loader) {
   const before = snapshot(library.folder);
-  const { isError, text, advised, symbols = candidate.args.symbols } = await attempt(client, candidate);
+  const made = await attempt(client, library, candidate);
+  const { isError, text, advised, published } = made;
+  if (isError && published.length > 0) await client.call('undo_edit', { count: published.length });
   if (isError)
     return { refused: text, fault: !isSame(before, snapshot(library.folder)) && 'a refusal changed a file' };
   const namespaces = new Set(
@@ -70,8 +92,8 @@ async function tryOne(library, candidate, client, loader) {
   );
   const words = await loader.load([library.folder, ...library.others], [...namespaces]);
   const failed = words.find(([kind]) => kind === 'failed');
-  const differing = difference(library, candidate, symbols, words);
-  await client.call('undo_edit', {});
+  const differing = difference(library, candidate, made, words);
+  await client.call('undo_edit', { count: published.length + 1 });
   const fault =
     (!isSame(before, snapshot(library.folder)) && 'undo did not restore every byte') ||
     failed?.join(' ').slice(0, 400) ||

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import type { Namespace, Range, Reference, RequiredLibrary, SyntaxNode } from 'replwright/services';
-import { holds, packageOf, split } from '../names.js';
+import { holds, isDataFile, packageOf, split } from '../names.js';
 import { branchAt, entryAt, formBefore, gapBefore, nodesAt, removals } from '../nodes.js';
 import { type FileSplice, inserting, type Plan, replacing } from '../plan.js';
 import { Additions, type Wanted, wantedFrom } from '../requires/additions.js';
@@ -16,6 +16,7 @@ export class Caller {
   private readonly path: string;
   private readonly isSource: boolean;
   private readonly isDestination: boolean;
+  private readonly isData: boolean;
   /** Its libspecs of the source. */
   private readonly libspecs: RequiredLibrary[];
   private requiredAt: number | undefined;
@@ -32,6 +33,7 @@ export class Caller {
     this.path = section.path;
     this.isSource = section.path === cargo.source.path;
     this.isDestination = section.path === destination.path;
+    this.isData = isDataFile(section.path, plan.file(section.path).text);
     this.libspecs = section.requires.filter(({ namespace }) => namespace === cargo.source.name);
   }
 
@@ -39,11 +41,13 @@ export class Caller {
     const { role, doubt, qualifier } = reference;
     if (role === 'method' || role === 'member' || role === 'definition') return;
     const isWritten = reference.token.start < reference.start;
+    const isImported = this.section.imports.some(({ name }) => name === reference.name);
     const isClass =
       role === 'class' ||
-      (!qualifier && this.kindOf(reference) === 'class' && extname(this.path) !== '.cljs');
+      (!qualifier && (isImported || this.kindOf(reference) === 'class') && extname(this.path) !== '.cljs');
     if (role === 'quoted' || (doubt && isWritten && !isClass) || reference.targets.length === 0) {
-      if (doubt && (isWritten || role !== 'quoted')) this.plan.doubt(reference, doubt);
+      if (doubt && (isWritten || role !== 'quoted' || this.isLookedUp(reference)))
+        this.plan.doubt(reference, doubt);
     } else if (role === 'refer') this.referral(reference);
     else if (role === 'export' && !isWritten) this.reexport(reference);
     else if (isClass && !this.textOf(reference).includes('/')) this.className(reference, isWritten);
@@ -53,6 +57,12 @@ export class Caller {
 
   private kindOf({ targets }: Reference) {
     return this.cargo.definitions.find(({ id }) => targets.includes(id))?.kind;
+  }
+
+  /** Whether a quoted name is the argument of a call that finds a var by it, as in `(ns-resolve 'a 'f)`. */
+  private isLookedUp({ start }: Reference): boolean {
+    const [, , call] = nodesAt(this.plan.tree(this.path), start);
+    return /(^|\/)((ns-)?resolve|intern|ns-unmap)$/.test(call?.forms[0]?.text ?? '');
   }
 
   /** The moved names in a list of the source's vars. */
@@ -104,12 +114,9 @@ export class Caller {
 
   private qualified(reference: Reference): void {
     const { qualifier, dormant, token, name } = reference;
-    // A quoted symbol, as for `requiring-resolve`, and one in an EDN file, must load nothing.
-    const isData =
-      this.path.endsWith('.edn') ||
-      nodesAt(this.plan.tree(this.path), token.start).some(({ kind }) => kind === 'quote');
-    const inProject = this.path.endsWith('project.clj') && !this.section.form;
-    if (isData || inProject) this.inFull(reference);
+    // A quoted symbol, as for `requiring-resolve`, must load nothing.
+    const isQuoted = nodesAt(this.plan.tree(this.path), token.start).some(({ kind }) => kind === 'quote');
+    if (this.isData || isQuoted) this.inFull(reference);
     else if (this.isDestination)
       isShadowed(this.plan, reference) ? this.inFull(reference) : this.respell(reference, name);
     else
@@ -199,7 +206,7 @@ export class Caller {
         throw plan.refusal(`the import at ${plan.at(reference)} is outside the ns form. Put it there first.`);
       this.stale.push(imported);
     } else if (isWritten) this.respell(reference, fullName);
-    if (this.isDestination || path.endsWith('.edn')) return;
+    if (this.isDestination || this.isData) return;
     this.load(reference);
     if (imported?.start === start) additions.import(fullName, branchAt(plan.tree(path), start));
     else if (isWritten) return;

@@ -3,6 +3,9 @@ import { holds, split, unique } from '../names.js';
 import { nodesAt } from '../nodes.js';
 import { listed, type Plan } from '../plan.js';
 
+/** To move more vars than this for the sake of a private one is no cure. */
+const FEW = 8;
+
 const isPart = ({ kind }: Defined) => kind === 'constructor' || kind === 'method';
 
 /** What one move takes out of a namespace: whole top-level forms, and the vars that they define. */
@@ -11,6 +14,8 @@ export class Cargo {
   /** In the order of the text. */
   readonly forms: Range[];
   readonly ids: Set<NameId>;
+  /** The private vars that were not asked for, and that the moved code cannot do without. */
+  readonly helpers: NameId[];
   readonly definitions: Defined[];
   /** The names of its vars in `declare` forms. */
   readonly declarations: Defined[];
@@ -31,7 +36,9 @@ export class Cargo {
       .filter(
         ({ role, start }) => !['definition', 'method', 'quoted'].includes(role) && !holds(source.form, start),
       );
-    this.forms = this.formsOf(asked);
+    this.helpers = this.helpersOf(asked);
+    const taken = [...asked, ...this.helpers];
+    this.forms = this.formsOf(taken);
     this.definitions = this.live.filter((one) => one.makesVar && this.holds(one.start));
     this.ids = new Set(this.definitions.map(({ id }) => id));
     this.declarations = all.filter((one) => isDeclare(one) && this.ids.has(one.id) && !this.holds(one.start));
@@ -39,7 +46,7 @@ export class Cargo {
     const missing = asked.find((id) => !this.ids.has(id));
     if (missing) throw plan.refusal(`${missing} is only declared, or stands in a comment form.`);
     const owners = this.definitions
-      .filter(({ id }) => asked.includes(id))
+      .filter(({ id }) => taken.includes(id))
       .flatMap(({ id, owner }) => owner ?? id);
     const unasked = this.definitions.find((one) => !isPart(one) && !owners.includes(one.id));
     if (unasked)
@@ -75,26 +82,29 @@ export class Cargo {
     );
   }
 
-  /** Refuses to part a private var from its users. A var quote reaches one from anywhere. */
+  /** Refuses to part a private var from its users. */
   checkPrivacy(): void {
-    const { plan } = this;
-    const isVarQuoted = ({ token }: Reference) => {
-      const parent = nodesAt(plan.tree(this.source.path), token.start)[1];
-      return parent?.kind === 'var' || (parent?.forms.length === 2 && parent.forms[0]?.text === 'var');
-    };
-    const crossing = this.uses.filter(
-      (one) => !one.dormant && this.isPrivateAcross(one, this.forms) && !isVarQuoted(one),
+    const [use] = this.privateUsesAcross(this.forms);
+    if (!use) return;
+    const [id = ''] = use.targets;
+    const what = this.helpers.includes(id) ? `the moved code needs the private ${id}` : `${id} is private`;
+    const more = this.companions([]);
+    const otherwise =
+      more.length > FEW
+        ? `${more.length} more vars would have to move`
+        : `move these too: ${more.join(', ')}`;
+    throw this.plan.refusal(
+      `${what}, and ${this.plan.at(use)} would be left behind and uses it. Make it public${more.length > 0 ? `, or ${otherwise}` : ''}.`,
     );
-    const [first] = crossing;
-    if (!first) return;
-    const cause = this.holds(first.start)
-      ? `${plan.at(first)} uses the private ${first.targets[0]}, which would be left behind.`
-      : `${first.targets[0]} is private, and ${plan.at(first)} would be left behind and uses it.`;
-    throw plan.refusal(`${cause}${this.advice([])} Or make it public.`);
   }
 
   /** A sentence that names what else to move, so that nothing private and no cycle stands in the way. */
   advice(extra: NameId[], mustStandAlone = false): string {
+    const more = this.companions(extra, mustStandAlone);
+    return more.length > 0 ? ` Move these too: ${listed(more, 200).join(', ')}.` : '';
+  }
+
+  private companions(extra: NameId[], mustStandAlone = false): NameId[] {
     const ids = new Set([...this.ids, ...extra]);
     for (let size = 0; size < ids.size; ) {
       size = ids.size;
@@ -105,8 +115,9 @@ export class Cargo {
         ({ start, targets }) => !inside(start) && targets.some((id) => ids.has(id)),
       );
       for (const one of this.live) if (one.makesVar && inside(one.start)) ids.add(one.id);
+      const crossing = new Set(this.privateUsesAcross(forms));
       for (const use of live) {
-        const isPrivate = this.isPrivateAcross(use, forms);
+        const isPrivate = crossing.has(use);
         const pulled = inside(use.start)
           ? isPrivate || isUsedBehind || mustStandAlone
             ? this.live.filter(({ id }) => use.targets.includes(id))
@@ -117,17 +128,34 @@ export class Cargo {
         for (const one of pulled) if (split(one.id)[0] === this.source.name) ids.add(one.id);
       }
     }
-    const more = [...ids].filter(
+    return [...ids].filter(
       (id) =>
         (extra.includes(id) || !this.ids.has(id)) && !this.live.some((one) => one.id === id && isPart(one)),
     );
-    return more.length > 0 ? ` Move these too: ${listed(more, 200).join(', ')}.` : '';
   }
 
-  private isPrivateAcross({ start, targets }: Reference, forms: Range[]): boolean {
+  private helpersOf(asked: NameId[], found: NameId[] = []): NameId[] {
+    const forms = this.formsOf([...asked, ...found]);
+    const needed = this.privateUsesAcross(forms)
+      .filter(({ start }) => forms.some((form) => holds(form, start)))
+      .flatMap(({ targets }) => targets.filter((id) => split(id)[0] === this.source.name));
+    const all = unique([...found, ...needed]);
+    return all.length > found.length ? this.helpersOf(asked, all) : found;
+  }
+
+  /** The uses that taking out some forms would part from their private var. A var quote reaches one from anywhere. */
+  private privateUsesAcross(forms: Range[]): Reference[] {
     const inside = (offset: number) => forms.some((form) => holds(form, offset));
-    return this.live.some(
-      (one) => one.private && targets.includes(one.id) && inside(one.start) !== inside(start),
+    const isVarQuoted = ({ token }: Reference) => {
+      const parent = nodesAt(this.plan.tree(this.source.path), token.start)[1];
+      return parent?.kind === 'var' || (parent?.forms.length === 2 && parent.forms[0]?.text === 'var');
+    };
+    const privates = this.live.filter((one) => one.private);
+    return this.uses.filter(
+      (use) =>
+        !use.dormant &&
+        privates.some(({ id, start }) => use.targets.includes(id) && inside(start) !== inside(use.start)) &&
+        !isVarQuoted(use),
     );
   }
 

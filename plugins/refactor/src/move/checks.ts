@@ -1,7 +1,7 @@
 import type { Namespace, ProjectAnalysis, Range, Reference } from 'replwright/services';
 import { holds, split } from '../names.js';
 import type { Plan } from '../plan.js';
-import { cycleThrough } from '../requires/graph.js';
+import { closureOf, cycleThrough, requiresOf } from '../requires/graph.js';
 import { checkMeaning, meaningsIn, type Translation } from '../verify.js';
 import type { Cargo } from './cargo.js';
 
@@ -23,8 +23,18 @@ export function checkSeparable(plan: Plan, cargo: Cargo, parts: Namespace[], to:
     );
 }
 
-export function checkCycle(plan: Plan, cargo: Cargo, destination: Namespace): void {
-  const cycle = cycleThrough(plan, destination.path);
+export function checkCycle(plan: Plan, cargo: Cargo, destination: Namespace, callers: Namespace[]): void {
+  const file = plan.file(destination.path);
+  // The namespace graph has no edge to a file that is loaded into a namespace with `load`.
+  const part = callers.find(
+    ({ declared, form, name }) =>
+      !declared &&
+      form &&
+      [...closureOf(plan, file, requiresOf(file)).keys()].some((path) =>
+        plan.file(path).namespaces.some((one) => one.name === name && one.loads.length > 0),
+      ),
+  );
+  const cycle = part ? [destination.name, part.name, destination.name] : cycleThrough(plan, destination.path);
   if (!cycle) return;
   const advice = cycle[1] === cargo.source.name ? cargo.advice([], true) : '';
   throw plan.refusal(

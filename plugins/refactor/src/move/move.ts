@@ -8,22 +8,24 @@ import { nodesAt } from '../nodes.js';
 import { Plan } from '../plan.js';
 import { Choice } from '../reach.js';
 import { Additions } from '../requires/additions.js';
+import { analyseRequired } from '../requires/graph.js';
 import { dropUnused, newlyUnused, unusedIn } from '../requires/unused.js';
 import { notDefined, subjectOf } from '../subject.js';
 import { noteUnwrittenUses } from '../unwritten.js';
-import { checkFindings, checkUnreadable, watchMeanings } from '../verify.js';
+import { checkFindings, checkUnreadable, twoMeanings, watchMeanings } from '../verify.js';
 import { Caller } from './callers.js';
 import { Cargo } from './cargo.js';
 import { Carrier } from './carry.js';
 import { checkCargo, checkCycle, checkSeparable, translationOf } from './checks.js';
 import { destinationFor, soleNamespace } from './destination.js';
+import { checkLoadOrder } from './load-order.js';
 import { placeIn, transfer } from './transfer.js';
 
 /** The aliases that the project gives a namespace, the most common first. */
 async function aliasesOf(plan: Plan, namespace: string): Promise<string[]> {
-  const requires = (await plan.project.files([namespace]))
-    .flatMap(({ namespaces }) => namespaces)
-    .flatMap((section) => section.requires);
+  const requires = (await plan.flatMap(await plan.project.files([namespace]), (file) => [...file.namespaces]))
+    // A test has its own names for what it tests, such as `sut`.
+    .flatMap(({ name, requires }) => (/[.-](test|spec)s?(\.|$)/.test(name) ? [] : requires));
   const aliases = requires.flatMap((one) => (one.namespace === namespace && one.alias) || []);
   return [...groupBy(aliases, String)].sort(([, a], [, b]) => b.length - a.length).map(([alias]) => alias);
 }
@@ -95,10 +97,7 @@ async function usesOf(plan: Plan, cargo: Cargo, parts: Namespace[]): Promise<Ref
       const other = use.targets.find((target) => !ids.has(target));
       const isDirect = !other || use.targets.some((target) => ids.has(target));
       if (!isDirect || (use.path === source.path && cargo.holds(use.start))) continue;
-      if (other && use.role !== 'export')
-        throw plan.refusal(
-          `on another platform the symbol at ${plan.at(use)} means ${other}. Move both with clojure_edit_batch.`,
-        );
+      if (other && use.role !== 'export') throw twoMeanings(plan, use, other);
       found.set(`${use.path} ${use.start}`, use);
     }
   // A use in a comment form takes the alias that the others bring.
@@ -127,6 +126,7 @@ async function callersOf(
       callers.push(caller);
     }
     caller.redirect(use);
+    await plan.pause();
   }
   return callers;
 }
@@ -153,9 +153,15 @@ async function moveFrom(plan: Plan, asked: NameId[], to: string): Promise<void> 
   const destination = await destinationFor(plan, source, to);
   const parts = await plan.project.namespaces(source.name);
   checkSeparable(plan, cargo, parts, to);
+  checkLoadOrder(plan, cargo);
   const place = placeIn(plan, cargo, destination);
+  if (cargo.helpers.length > 0)
+    plan.notes.add(
+      `Private, used only by the moved code, and so moved with it: ${cargo.helpers.join(', ')}.`,
+    );
   await noteUnwrittenUses(plan, cargo.definitions);
 
+  for (const { path } of [source, destination]) await analyseRequired(plan, path);
   const additions = new Additions(plan, destination);
   await makeRoom(plan, cargo, destination, additions);
   const carrier = new Carrier(plan, cargo, destination, additions, await aliasesOf(plan, source.name));
@@ -170,12 +176,15 @@ async function moveFrom(plan: Plan, asked: NameId[], to: string): Promise<void> 
     ...(parts.every(({ declared }) => declared) ? [source] : []),
     ...callers.map(({ section }) => section).filter(({ name }) => name !== source.name),
   ];
-  const unused = new Map(tidied.map(({ path }) => [path, unusedIn(plan, path)]));
+  const unused = await plan.flatMap(unique(tidied.map(({ path }) => path)), (path) => ({
+    path,
+    was: unusedIn(plan, path),
+  }));
 
   const [before, compare, follow] = [plan.project, watchMeanings(plan), plan.tracker()];
   const startsOf = (path: string, ranges: Range[]) =>
     ranges.flatMap(({ start }) => follow({ path, start })?.start ?? []);
-  plan.respell([...carried, ...links, ...callers.flatMap(({ splices }) => splices)]);
+  await plan.respell([...carried, ...links, ...callers.flatMap(({ splices }) => splices)]);
   const first = transfer(plan, cargo, destination.path, place, startsOf(source.path, cargo.declarations));
   for (const caller of callers) {
     const { path } = caller.section;
@@ -184,10 +193,21 @@ async function moveFrom(plan: Plan, asked: NameId[], to: string): Promise<void> 
     );
     plan.editNamespace(path, { remove });
     caller.additions.apply();
+    await plan.pause();
   }
-  for (const [path, was] of unused) dropUnused(plan, path, newlyUnused(plan, path, was), 'move');
+  for (const { path, was } of unused) {
+    const now = newlyUnused(plan, path, was);
+    if (now.requires.length > 0) await analyseRequired(plan, path);
+    dropUnused(plan, path, now, 'move');
+    await plan.pause();
+  }
 
-  checkCycle(plan, cargo, destination);
+  checkCycle(
+    plan,
+    cargo,
+    destination,
+    callers.map(({ section }) => section),
+  );
   const translate = translationOf(cargo, to);
   await compare(translate);
   checkCargo(plan, cargo, before, destination.path, first, translate);

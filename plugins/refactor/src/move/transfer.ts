@@ -1,30 +1,8 @@
-import type { Namespace, Range, SyntaxNode, Tree } from 'replwright/services';
+import type { Namespace, SyntaxNode, Tree } from 'replwright/services';
 import { holds, split } from '../names.js';
 import { entryAt, removals } from '../nodes.js';
 import { type FileSplice, inserting, type Plan } from '../plan.js';
 import type { Cargo } from './cargo.js';
-
-const breaksIn = (tree: Tree, from: number, to: number) => tree.text.slice(from, to).split('\n').length - 1;
-
-/** A top-level form with the comments directly above it and after it on its last line. */
-function withComments(tree: Tree, form: SyntaxNode): Range {
-  const { children } = tree;
-  const index = children.indexOf(form);
-  let first = index;
-  for (; first > 0; first--) {
-    const [before, above, below] = [
-      children[first - 2],
-      children[first - 1] as SyntaxNode,
-      children[first] as SyntaxNode,
-    ];
-    const isRemark = above.kind === 'comment' || /^#_\s*[{:]\s*:?clj-kondo/.test(above.text);
-    const trailsAnother = before && breaksIn(tree, before.end, above.start) === 0;
-    if (!isRemark || trailsAnother || breaksIn(tree, above.end, below.start) > 1) break;
-  }
-  const next = children[index + 1];
-  const trailing = next?.kind === 'comment' && breaksIn(tree, form.end, next.start) === 0;
-  return { start: (children[first] as SyntaxNode).start, end: trailing ? next.end : form.end };
-}
 
 /** The index of the destination's top-level form before which the code goes. */
 export function placeIn(plan: Plan, cargo: Cargo, destination: Namespace): number {
@@ -59,6 +37,8 @@ export function placeIn(plan: Plan, cargo: Cargo, destination: Namespace): numbe
 export function transfer(plan: Plan, cargo: Cargo, to: string, place: number, declared: number[]): number {
   const { path } = cargo.source;
   const [tree, target] = [plan.tree(path), plan.tree(to)];
+  const withComments = ({ text, children }: Tree, form: SyntaxNode) =>
+    plan.syntax.withComments(text, children, children.indexOf(form));
   const isMoved = cargo.file.forms.map(({ start }) => cargo.holds(start));
   const forms = tree.forms.filter((_, index) => isMoved[index]);
   const ranges = forms.map((form) => withComments(tree, form));

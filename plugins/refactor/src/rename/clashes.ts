@@ -27,6 +27,7 @@ export async function scopesOf(plan: Plan, ids: NameId[]): Promise<Scope[]> {
           (section.requires.some((one) => one.namespace === namespace) || section.imports.length > 0) &&
           file.resolve(name, section.form?.end).concat(file.resolve(name)).includes(id);
         if (section.name === namespace || isReferred()) scopes.push({ id, section });
+        await plan.pause();
       }
   }
   return scopes;
@@ -80,7 +81,7 @@ export async function checkStrays(plan: Plan, family: Map<NameId, NameId>, choic
       ({ path, doubt }) => !doubt && choice.covers(path),
     );
     if (!stray) continue;
-    const place = `${plan.at(stray).replace(/:\d+$/, '')} would come to mean this var: ${plan.excerpt(stray)}`;
+    const place = `${plan.atLine(stray)} would come to mean this var: ${plan.excerpt(stray)}`;
     throw plan.refusal(`the ${stray.name} at ${place}\nChoose another name.`);
   }
 }

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { counted, isInside } from 'replwright/plugin';
 import type { NameId, Reference } from 'replwright/services';
 import { noteMentions, wholeName } from '../mentions.js';
-import { holds, readsAs, split } from '../names.js';
+import { escaped, holds, readsAs, split } from '../names.js';
 import { entryAt, formBefore, nodesAt } from '../nodes.js';
 import type { Plan } from '../plan.js';
 import { noteListers } from '../unwritten.js';
@@ -57,6 +57,7 @@ async function noteUnqualifiedKeys(plan: Plan, old: NameId): Promise<void> {
       const [vector, list] = entryAt(plan.tree(file.path), reference.token.start)?.parents ?? [];
       if (/^:(req|opt)-un$/.test(formBefore(list, vector)?.text ?? ''))
         plan.doubt(reference, `this spec and the plain key :${name} must have one name`);
+      await plan.pause();
     }
 }
 
@@ -96,9 +97,10 @@ export async function renameKeyword(
     const doubt = isOutside ? 'outside path' : isSetting ? 'a setting of the same name' : reference.doubt;
     if (doubt) plan.doubt(reference, doubt);
     else renamed.push(reference);
+    await plan.pause();
   }
   const [first] = references;
-  if (!first) throw plan.refusal(`the project does not use ${old}.`);
+  if (!first) throw plan.notFound(`the project does not use ${old}.`);
   if (renamed.length === 0)
     throw plan.refusal(`each use of ${old} is a setting, unsure or outside path, as at ${plan.at(first)}.`);
   await checkFree(plan, id);
@@ -110,7 +112,7 @@ export async function renameKeyword(
   if (name !== newName) await noteUnqualifiedKeys(plan, old);
 
   const compare = watchMeanings(plan);
-  plan.respell(renamed.flatMap((reference) => keywordSplices(plan, reference, old, id)));
+  await plan.respell(await plan.flatMap(renamed, (reference) => keywordSplices(plan, reference, old, id)));
   await checkUnreadable(plan, [name]);
   const changed = new Set(renamed.map((one) => `${one.path} ${one.start}`));
   await compare(
@@ -121,7 +123,8 @@ export async function renameKeyword(
   plan.notes.add(
     `Stored data keeps ${old}, and so do libraries, other programs and code that builds the keyword from text.`,
   );
-  const written = `(?<!:)${wholeName(old)}(?!/)`;
+  const aliased = namespace ? `|::([^\\s/:]+/)?${escaped(name)}(?![\\p{L}\\p{N}_*+!?>/-])` : '';
+  const written = `(?<!:)${wholeName(old)}(?!/)${aliased}`;
   await noteMentions(plan, {
     inProse: written,
     anywhere: namespace ? wholeName(old.slice(1)) : `\\(keyword\\s+"${wholeName(name)}"`,

@@ -1,6 +1,6 @@
-import { basename, posix } from 'node:path';
+import { posix } from 'node:path';
 import type { FileAnalysis, Namespace, Reference } from 'replwright/services';
-import { packageOf, stemOf } from '../names.js';
+import { isDataFile, packageOf, stemOf } from '../names.js';
 import { descendants, entryAt, formBefore, gapBefore, nodesAt, removals } from '../nodes.js';
 import { type FileSplice, inserting, type Plan, replacing } from '../plan.js';
 
@@ -99,8 +99,7 @@ export function settingSplices(
 ): FileSplice[] {
   if (problem) return [];
   const tree = plan.tree(path);
-  const isSettings =
-    path.endsWith('.edn') || (basename(path) === 'project.clj' && text.includes('(defproject'));
+  const isSettings = isDataFile(path, text);
   return tree.forms
     .filter((form) => form.text.includes(old))
     .flatMap((form) => [...descendants(form)])

@@ -3,11 +3,12 @@ import { extname, join } from 'node:path';
 import { counted } from 'replwright/plugin';
 import type { NameId, Namespace, Reference } from 'replwright/services';
 import { linkSplices } from '../links.js';
-import { asCode, noteMentions, wholeName } from '../mentions.js';
+import { asCode, nameOrOwner, noteMentions, wholeName } from '../mentions.js';
 import {
   escaped,
   groupBy,
   isNamespaceName,
+  isReaderTable,
   packageOf,
   sourceFolderOf,
   split,
@@ -27,6 +28,12 @@ import {
 } from './namespace-spelling.js';
 
 const isKeyword = ({ role }: Reference) => role === 'keyword' || role === 'auto-keyword';
+
+/** A key of `data_readers.clj` names no var, and stored data is written with it. */
+function isReaderTag(plan: Plan, { path, token }: Reference): boolean {
+  const keys = isReaderTable(path) ? plan.tree(path).forms[0]?.forms : [];
+  return (keys?.findIndex(({ start }) => start === token.start) ?? -1) % 2 === 0;
+}
 
 /** The keywords that change with the namespace: those spelt with `::` somewhere, and those that share a `#:ns` with one. */
 function changingKeywords(plan: Plan, keywords: Reference[]): Set<NameId> {
@@ -108,7 +115,8 @@ async function renameOne(
   );
   const isAlias = ({ path }: Reference) =>
     plan.file(path).namespaces.some(({ requires }) => requires.some(({ alias }) => alias === old));
-  const spliced = references.flatMap((reference) => {
+  const spliced = await plan.flatMap(references, (reference) => {
+    if (isReaderTag(plan, reference)) return [];
     if (reference.role === 'namespace') return libspecSplices(plan, reference, renaming);
     if (isKeyword(reference))
       return reference.targets.some((id) => keywords.has(id))
@@ -129,17 +137,20 @@ async function renameOne(
   const splices = [
     ...spliced,
     ...links,
-    ...(await naming(packageOf(old))).flatMap((file) => importSplices(plan, file, classes, renaming)),
-    ...(await naming(old)).flatMap((file) => settingSplices(plan, file, renaming)),
+    ...(await plan.flatMap(await naming(packageOf(old)), (file) =>
+      importSplices(plan, file, classes, renaming),
+    )),
+    ...(await plan.flatMap(await naming(old), (file) => settingSplices(plan, file, renaming))),
     ...sections.flatMap((section) => loadSplices(plan, section, renaming)),
   ];
 
   const makesClass = sections.some(({ path }) => plan.file(path).text.includes('gen-class'));
   const compare = watchMeanings(plan);
-  plan.respell(splices);
+  await plan.respell(splices);
   await checkUnreadable(plan, old.split('.'));
   moveFiles(plan, sections, renaming);
-  await compare((id) => {
+  await compare((id, { path }) => {
+    if (isReaderTable(path)) return undefined;
     if (id.startsWith(':')) return keywords.has(id) ? `:${fresh}/${split(id)[1]}` : id;
     if (!id.includes('/')) return undefined;
     return split(id)[0] === old ? fresh + id.slice(old.length) : id;
@@ -164,12 +175,19 @@ export async function renameNamespace(
   path: string | undefined,
 ): Promise<string> {
   const all = (await plan.project.namespaces(old)).filter(({ form }) => form);
-  if (all.length === 0) throw plan.refusal(`the project does not define ${old}.`);
+  if (all.length === 0) throw plan.notFound(`the project does not define ${old}.`);
   if (!isNamespaceName(fresh, plan.syntax))
     throw plan.refusal(`"${fresh}" cannot name a namespace. Give one such as app.text.`);
   if (fresh === old) throw plan.refusal(`${old} has that name already.`);
   const paths = all.map((section) => section.path);
   const choice = new Choice(plan, old, paths, paths, path);
+  // JavaScript reaches a var as `app.core.init`, with an underscore for each dash.
+  const members = paths
+    .filter((file) => extname(file) !== '.clj')
+    .flatMap((file) => plan.file(file).definitions)
+    .map(({ name }) => escaped(packageOf(name)));
+  const inJavaScript =
+    members.length > 0 ? [`${nameOrOwner(packageOf(old))}\\.(${members.join('|')})\\b`] : [];
   let places = await renameOne(plan, { old, fresh }, choice.select(all), choice);
 
   const test = { old: `${old}-test`, fresh: `${fresh}-test` };
@@ -181,7 +199,7 @@ export async function renameNamespace(
   const spellings = unique([old, packageOf(old)]).map(
     old.includes('.') ? wholeName : (name) => `(?<=['"])${wholeName(name)}|${wholeName(name)}/`,
   );
-  const anywhere = [...spellings, `\\b${escaped(stemOf(old))}\\.clj`].join('|');
+  const anywhere = [...spellings, ...inJavaScript, `\\b${escaped(stemOf(old))}\\.clj`].join('|');
   await noteMentions(plan, {
     inProse: `${asCode(old)}|${anywhere}`,
     anywhere,

@@ -2,12 +2,12 @@ import { counted } from 'replwright/plugin';
 import type { Defined, NameId, Reference } from 'replwright/services';
 import { linkSplices } from '../links.js';
 import { asCode, noteMentions, wholeName } from '../mentions.js';
-import { packageOf, readsAs, split } from '../names.js';
+import { packageOf, readsAs, split, unique } from '../names.js';
 import { type Plan, replacing } from '../plan.js';
 import { Choice } from '../reach.js';
 import { notDefined } from '../subject.js';
 import { noteUnwrittenUses } from '../unwritten.js';
-import { checkUnreadable, watchMeanings } from '../verify.js';
+import { checkUnreadable, twoMeanings, watchMeanings } from '../verify.js';
 import { checkClashes, checkMethods, checkStrays, noteWholeReferrals, scopesOf } from './clashes.js';
 
 const SPECIAL = new Set(
@@ -19,7 +19,7 @@ async function rootOf(plan: Plan, id: NameId, seen: NameId[] = []): Promise<Defi
   const defined = (await plan.project.definitions(id)).filter(({ makesVar }) => makesVar);
   const [first] = defined;
   if (!first && seen.length > 0)
-    throw plan.refusal(`${seen[0]} re-exports ${id}, which the project does not define.`);
+    throw plan.notFound(`${seen[0]} re-exports ${id}, which the project does not define.`);
   if (!first) throw await notDefined(plan, id);
   const isAlias = first.kind === 'export' && first.origin && split(first.origin)[1] === first.name;
   const next = first.kind === 'constructor' ? first.owner : isAlias ? first.origin : undefined;
@@ -97,7 +97,10 @@ export async function renameVar(
     return isOurs ? written.slice(0, -name.length) + names.get(name) : undefined;
   });
   const compare = watchMeanings(plan);
-  plan.respell([...links, ...sure.map((one) => replacing(one.path, one, names.get(one.name) as string))]);
+  await plan.respell([
+    ...links,
+    ...sure.map((one) => replacing(one.path, one, names.get(one.name) as string)),
+  ]);
   await checkUnreadable(plan, [root.name, ...namespace.split(/[.-]/)]);
   await compare((one, { name }) => (names.has(name) && family.get(one)) || one, [...names].flat());
 
@@ -106,7 +109,9 @@ export async function renameVar(
     plan.notes.add(
       `The class ${packageOf(namespace)}.${root.name} changes its name too. Stored or printed data keeps the old one.`,
     );
+  const namesakes = (await plan.project.namesakes(root.name)).filter(({ makesVar }) => makesVar);
   await noteMentions(plan, {
+    namesakes: unique(namesakes.map((one) => one.id)),
     inProse: asCode(root.name),
     anywhere: `"${wholeName(id)}|${wholeName(`${packageOf(namespace)}.${root.name}`)}`,
   });
@@ -117,10 +122,7 @@ export async function renameVar(
 function checkPlaces(plan: Plan, defined: Defined[], sure: Reference[], family: Map<NameId, NameId>): void {
   for (const reference of sure) {
     const other = reference.role !== 'export' && reference.targets.find((id) => !family.has(id));
-    if (other)
-      throw plan.refusal(
-        `on another platform the symbol at ${plan.at(reference)} means ${other}. Rename both with clojure_edit_batch.`,
-      );
+    if (other) throw twoMeanings(plan, reference, other);
   }
   const unseen = defined.find(
     ({ path, start }) => !sure.some((one) => one.path === path && one.start === start),

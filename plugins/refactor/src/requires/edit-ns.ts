@@ -2,7 +2,7 @@ import type { ToolContext } from 'replwright/plugin';
 import type { Change } from 'replwright/services';
 import { Plan } from '../plan.js';
 import { checkFindings, watchMeanings } from '../verify.js';
-import { cycleThrough } from './graph.js';
+import { analyseRequired, cycleThrough } from './graph.js';
 import { dropUnused, unusedIn } from './unused.js';
 
 interface EditNsArgs {
@@ -22,6 +22,7 @@ export async function editNs(args: EditNsArgs, context: ToolContext): Promise<Ch
   plan.open(path);
   const section = plan.file(path).namespaces.find(({ declared }) => declared);
   if (!section) throw plan.refusal(`${name} has no ns form. Add one with clojure_edit.`);
+  await analyseRequired(plan, path);
   const hadCycle = cycleThrough(plan, path);
   const compare = watchMeanings(plan);
 

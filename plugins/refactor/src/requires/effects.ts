@@ -2,19 +2,20 @@ import { dirname, extname, join } from 'node:path';
 import type { FileAnalysis, RequiredLibrary, SyntaxNode } from 'replwright/services';
 import { holds, split } from '../names.js';
 import type { Plan } from '../plan.js';
-import { loadedBy } from './graph.js';
+import { loadedBy, requiresOf } from './graph.js';
 
 /** The top-level forms that change nothing outside their own namespace. */
-const INERT = new Set('ns in-ns comment declare set! require use import alias alter-meta! assert'.split(' '));
+const INERT = new Set('ns in-ns comment declare set! require use import alias assert'.split(' '));
 /** What comes with Clojure is required for its names. The specs of its core are the exception. */
 const STANDARD = /^(clojure|cljs)\.(?!.*\bspecs\b)/;
 
-function hasEffect(file: FileAnalysis, form: SyntaxNode): boolean {
+export function hasEffect(file: FileAnalysis, form: SyntaxNode): boolean {
   const { kind, forms } = form.bare;
   if (kind === 'conditional') return (forms[0]?.forms ?? []).some((branch) => hasEffect(file, branch));
   const head = forms[0]?.text ?? '';
   if (kind !== 'list' || INERT.has(split(head)[1])) return false;
   if (head === 'do') return forms.some((inner) => hasEffect(file, inner));
+  if (head === 'alter-meta!' && /^#'[^/]+$/.test(forms[1]?.text ?? '')) return false;
   const defined = file.definitions.filter(({ start }) => holds(form, start));
   if (defined.some(({ kind }) => kind === 'presumed' || kind === 'test' || kind === 'keyword')) return true;
   if (defined.some(({ makesVar }) => makesVar)) return false;
@@ -32,6 +33,13 @@ function hasEffect(file: FileAnalysis, form: SyntaxNode): boolean {
 export function actsOnLoad(plan: Plan, file: FileAnalysis): boolean {
   return plan.syntax.parse(file.text).forms.some((form) => hasEffect(file, form));
 }
+
+/** The libspecs that bring no name in, and so are there for what loading them does. */
+export const bareRequiresOf = (file: FileAnalysis): RequiredLibrary[] =>
+  requiresOf(file).filter(
+    ({ namespace, loads, alias, refers, refersAll, macros }) =>
+      loads && !alias && refers.size === 0 && !refersAll && !macros && !STANDARD.test(namespace),
+  );
 
 /** Why a libspec may be there for its effect, if it may. */
 export function effectOf(plan: Plan, file: FileAnalysis, dependency: RequiredLibrary): string | undefined {

@@ -20,16 +20,29 @@ export function loadedBy(
 }
 
 /** Every file that some libspecs of a file load, in the end, each with the file that loads it. */
-export function closureOf(plan: Plan, file: FileAnalysis, requires: RequiredLibrary[]): Map<string, string> {
+function* loadsFrom(
+  plan: Plan,
+  file: FileAnalysis,
+  requires: RequiredLibrary[],
+): Generator<[string, string]> {
   const loaders = new Map(
     requires.flatMap((one) => loadedBy(plan, file, one)).map(({ path }) => [path, file.path]),
   );
-  for (const path of loaders.keys()) {
+  for (const [path, loader] of loaders) {
+    yield [path, loader];
     const next = plan.file(path);
     for (const loaded of requiresOf(next).flatMap((one) => loadedBy(plan, next, one)))
       if (!loaders.has(loaded.path)) loaders.set(loaded.path, path);
   }
-  return loaders;
+}
+
+export const closureOf = (...args: Parameters<typeof loadsFrom>): Map<string, string> =>
+  new Map(loadsFrom(...args));
+
+/** Has all that a file loads analysed, with pauses, so that the questions about it that follow are quick. */
+export async function analyseRequired(plan: Plan, path: string): Promise<void> {
+  const file = plan.file(path);
+  for (const _ of loadsFrom(plan, file, requiresOf(file))) await plan.pause();
 }
 
 /** The namespaces by which a file would come to require itself, from its own back to its own. */

@@ -3,7 +3,7 @@ import { nameOrOwner } from '../mentions.js';
 import { holds, packageOf, split, unique } from '../names.js';
 import { nodesAt } from '../nodes.js';
 import { type Plan, replacing } from '../plan.js';
-import { actsOnLoad, effectOf } from './effects.js';
+import { actsOnLoad, bareRequiresOf, effectOf } from './effects.js';
 import { closureOf, loadedBy, requiresOf } from './graph.js';
 
 /** What an `ns` form brings in, and nothing uses. */
@@ -88,6 +88,8 @@ function lossOf(
     const name = lost.namespaces.find(({ form }) => form)?.name ?? '';
     const subject = name === dependency.namespace ? 'it' : `it loads ${name}, which`;
     if (actsOnLoad(plan, lost)) return `${subject} has effects as it loads`;
+    const library = bareRequiresOf(lost).find((one) => loadedBy(plan, lost, one).length === 0);
+    if (library) return `${subject} requires ${library.namespace}, perhaps for its effect`;
     if (isNamedInFull(file, name)) return `${subject} is used by its full name`;
   }
   return undefined;
