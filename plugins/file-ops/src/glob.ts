@@ -1,4 +1,4 @@
-import { isAbsolute, relative, sep } from 'node:path';
+import { isAbsolute, join, relative, sep } from 'node:path';
 import { defineTool, withPattern, z } from 'replwright/plugin';
 import { filesIn, leftOut, listing, newestFirst, READS, repositoriesIn } from './listing.js';
 
@@ -9,7 +9,8 @@ export async function fittingGlob(paths: string[], root: string, glob: string): 
   const plain = glob.slice(negated ? 1 : 0);
   const inside = (isAbsolute(plain) ? relative(root, plain) : plain).replaceAll(sep, '/');
   const { source } = picomatch.makeRe(inside.includes('/') ? inside : `**/${inside}`, { dot: true });
-  const names = paths.map((path) => path.slice(root.length).replaceAll(sep, '/').replace(/^\//, ''));
+  const { length } = join(root, sep);
+  const names = paths.map((path) => (sep === '/' ? path : path.replaceAll(sep, '/')).slice(length));
   return withPattern(source, (pattern) =>
     paths.filter((_, index) => pattern.test(names[index] ?? '') !== negated),
   );

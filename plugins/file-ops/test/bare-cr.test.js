@@ -44,3 +44,12 @@ test('a stray CR ends a line for read_file and grep', async () => {
   const repliesFor = async (source) => (await outcome(source, READS)).filter((_, index) => index % 2 === 0);
   expect(await repliesFor(SOURCE.replace('\n', '\r'))).toEqual(await repliesFor(SOURCE));
 });
+
+test('a stray CR ends a line for an edit', async () => {
+  const replace = { operation: 'replace', form_identifier: 'b', content: '(def b\n  3)' };
+  const after = await outcome('(def a 1)\r;; About b.\r(def b 2)\n', [
+    ['clojure_edit', { file_path, ...replace }],
+    ['clojure_edit', { file_path, operation: 'delete', form_identifier: 'a' }],
+  ]);
+  expect(after.at(-1)).toBe(';; About b.\r(def b\n  3)\n');
+});

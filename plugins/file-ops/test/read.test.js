@@ -63,6 +63,11 @@ testCases(test, { files }, [
     { path: 'a.cljc', content_pattern: 'reduce' },
     { reply: /reduce \+ items.*h\]\}\] \.\.\.\)/s },
   ),
+  read(
+    'a protocol’s function opens the protocol',
+    { path: 'p.clj', name_pattern: '^area$' },
+    { files: { 'p.clj': '(defprotocol P\n  (area [x] "Doc."))' }, reply: '(area [x] "Doc.")' },
+  ),
   read('no form matches', { path: 'a.cljc', name_pattern: 'totl' }, { reply: /No form matches.*total/ }),
   read('whole', { path: 'a.cljc', collapsed: 'false' }, { reply: SOURCE.trimEnd() }),
   read(

@@ -46,6 +46,10 @@ function changesOf(edit: z.output<typeof editSchema>, context: ToolContext): Cha
   if (!edit.old_string) return clojureEdit.changes(complete(formSchema, edit), context);
   if (operation !== 'replace' && (operation !== 'delete' || edit.new_string))
     throw new Error(`old_string can only be replaced, so ${operation} does not go with it. Use match_form.`);
+  if (edit.line && edit.replace_all)
+    throw new Error(
+      'line does not limit old_string, so every place would change. Use match_form, or leave line out.',
+    );
   const { file_path, old_string, new_string, replace_all } = complete(textSchema, edit);
   return [context.use('workspace').replaceText(file_path, old_string, new_string, replace_all)];
 }

@@ -18,7 +18,7 @@ function blankEnd(text: string, offset: number): number {
 }
 
 export const startsLine = (text: string, offset: number) =>
-  (text[blankStart(text, offset) - 1] ?? '\n') === '\n';
+  /[\r\n]/.test(text[blankStart(text, offset) - 1] ?? '\n');
 
 const endsLine = (text: string, offset: number) => /[\r\n]/.test(text[blankEnd(text, offset)] ?? '\n');
 
@@ -29,7 +29,7 @@ export const pastTrailingBlanks = (text: string, offset: number): number =>
 /** The whitespace that reaches the column of `offset`; none, far out in a long line. */
 export function indentAt(text: string, offset: number): string {
   const before = text.slice(Math.max(0, offset - WIDEST_INDENT), offset);
-  const line = before.slice(before.lastIndexOf('\n') + 1);
+  const line = before.split(/[\r\n]/).at(-1) ?? '';
   return line.length < WIDEST_INDENT ? line.replace(/[^\t]/g, ' ') : '';
 }
 
@@ -60,7 +60,7 @@ export function replacement(
   return { start, end, text: fuses ? `${lead} ` : lead };
 }
 
-const NEWLINE = /\r?\n/y;
+const NEWLINE = /\r\n?|\n/y;
 
 function afterNewline(text: string, offset: number): number {
   NEWLINE.lastIndex = blankEnd(text, offset);
@@ -69,7 +69,8 @@ function afterNewline(text: string, offset: number): number {
 
 function beforeNewline(text: string, offset: number): number {
   const at = blankStart(text, offset);
-  return text[at - 1] !== '\n' ? offset : at - (text[at - 2] === '\r' ? 2 : 1);
+  const ending = /(\r\n?|\n)$/.exec(text.slice(Math.max(0, at - 2), at))?.[0];
+  return ending ? at - ending.length : offset;
 }
 
 /** Empties a slot, with the whitespace that only it needed. */

@@ -44,6 +44,12 @@ testCases(test, { files: { 'a.clj': SOURCE } }, [
     ...renamed,
   },
   {
+    name: 'a line cannot limit a replacement of text',
+    tool: 'clojure_edit_batch',
+    args: { edits: [{ file_path: 'a.clj', line: 2, old_string: 'x', new_string: 'n', replace_all: true }] },
+    error: 'line does not limit old_string',
+  },
+  {
     name: 'a definition needs no type',
     tool: 'clojure_edit',
     files: { 'a.clj': '(def f 1)\n(prn f)\n' },

@@ -97,3 +97,23 @@ describe('renaming a keyword refuses', () =>
     ],
     ['one that nothing uses', {}, { symbol: ':app/nope' }, /does not (use|define) :app\/nope/],
   ]));
+
+describe('a keyword’s rename refuses', () =>
+  refusals({ tool: 'rename_symbol', files: {}, args: { symbol: ':id', new_name: ':key' } }, [
+    [
+      'to make two keys of a map one',
+      { 'a.clj': '(ns a)\n{:id 1 :key 2}' },
+      {},
+      'Nothing was renamed: at a.clj:2, the key :key occurs twice',
+    ],
+  ]));
+
+test('a keyword that a document writes with an alias is listed', async () => {
+  const files = { 'a.clj': '(ns a)\n::id', 'README.md': '::x/id-map\n::x/id' };
+  const { reply } = await refactored({
+    tool: 'rename_symbol',
+    files,
+    args: { symbol: ':a/id', new_name: 'key' },
+  });
+  expect(reply.match(/README.md:\d/g)).toEqual(['README.md:2']);
+});

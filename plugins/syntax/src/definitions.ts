@@ -18,7 +18,7 @@ interface Nesting {
 function startsLine(text: string, offset: number): boolean {
   let at = offset - 1;
   while (text[at] === ' ' || text[at] === '\t') at--;
-  return at < 0 || text[at] === '\n';
+  return /[\r\n]/.test(text[at] ?? '\n');
 }
 
 function leadOf(text: string, siblings: readonly SyntaxNode[], index: number): number {
@@ -29,7 +29,7 @@ function leadOf(text: string, siblings: readonly SyntaxNode[], index: number): n
     if (
       !ANNOTATION.test(text) ||
       !startsLine(text, start) ||
-      !/^[ \t]*(\r?\n[ \t]*)?$/.test(text.slice(end, lead))
+      !/^[ \t]*((\r\n?|\n)[ \t]*)?$/.test(text.slice(end, lead))
     )
       break;
     lead = start;
@@ -39,7 +39,7 @@ function leadOf(text: string, siblings: readonly SyntaxNode[], index: number): n
 
 export function withComments(text: string, siblings: readonly SyntaxNode[], index: number): Range {
   const [{ end }, next] = [siblings[index] as SyntaxNode, siblings[index + 1]];
-  const isBeside = next?.kind === 'comment' && !text.slice(end, next.start).includes('\n');
+  const isBeside = next?.kind === 'comment' && !/[\r\n]/.test(text.slice(end, next.start));
   return { start: leadOf(text, siblings, index), end: isBeside ? next.end : end };
 }
 

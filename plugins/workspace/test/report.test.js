@@ -42,3 +42,18 @@ test('a large change is counted by file and keeps its notes, while its dry run h
       .slice(1),
   ).toEqual(['a.txt: +200 -200', 'b.txt → d.txt: +400 -200', '', 'Done.', 'c.txt: Unsure.']);
 });
+
+test('changes that lie far apart in a long file are shown by place, and their undo by its lines', async () => {
+  const client = await project({
+    files: { 'a.txt': `old\n${'filler\n'.repeat(90_000)}old\n` },
+    settings: { 'write-file-guard': false },
+  });
+  const { text } = await client.call('file_edit', {
+    file_path: 'a.txt',
+    old_string: 'old',
+    new_string: 'new',
+    replace_all: true,
+  });
+  expect(text).toContain('@@ line 90002, column 1 @@\n-old\n+new');
+  expect((await client.call('undo_edit', {})).text).toContain('a.txt: changed from line 1 to 90002');
+});

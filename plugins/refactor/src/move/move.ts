@@ -156,9 +156,7 @@ async function moveFrom(plan: Plan, asked: NameId[], to: string): Promise<void> 
   checkLoadOrder(plan, cargo);
   const place = placeIn(plan, cargo, destination);
   if (cargo.helpers.length > 0)
-    plan.notes.add(
-      `Private, used only by the moved code, and so moved with it: ${cargo.helpers.join(', ')}.`,
-    );
+    plan.notes.add(`The code needs these private vars, so they moved with it: ${cargo.helpers.join(', ')}.`);
   await noteUnwrittenUses(plan, cargo.definitions);
 
   for (const { path } of [source, destination]) await analyseRequired(plan, path);

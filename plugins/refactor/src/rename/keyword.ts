@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { counted, isInside } from 'replwright/plugin';
-import type { NameId, Reference } from 'replwright/services';
+import type { NameId, ProjectAnalysis, Reference } from 'replwright/services';
 import { noteMentions, wholeName } from '../mentions.js';
 import { escaped, holds, readsAs, split } from '../names.js';
 import { entryAt, formBefore, nodesAt } from '../nodes.js';
@@ -61,14 +61,26 @@ async function noteUnqualifiedKeys(plan: Plan, old: NameId): Promise<void> {
     }
 }
 
-async function checkFree(plan: Plan, id: NameId): Promise<void> {
+/** A plain keyword may be, and that is noted. A qualified one is refused. */
+async function isInUse(plan: Plan, id: NameId): Promise<boolean> {
   const [used] = await plan.project.references(id);
-  if (!used) return;
+  if (!used) return false;
   if (id.includes('/'))
     throw plan.refusal(
       `${id} is in use already, as at ${plan.at(used)}, and the two would become one. Choose another name.`,
     );
   plan.notes.add(`Unsure: ${id} was in use already, as at ${plan.at(used)}. The two are now one keyword.`);
+  return true;
+}
+
+/** Two keywords that have become one may be keys of one map. */
+function checkDistinctKeys(plan: Plan, path: string): void {
+  const problemsIn = (project: ProjectAnalysis) => plan.syntax.check(plan.file(path, project).text, path);
+  const [problem] = problemsIn(plan.project);
+  if (problem && problemsIn(plan.original).length === 0)
+    throw plan.refusal(
+      `at ${plan.atLine({ path, start: problem.offset })}, ${problem.message}. Choose another name.`,
+    );
 }
 
 const inNsForm = (plan: Plan, { path, start }: Reference) =>
@@ -103,7 +115,7 @@ export async function renameKeyword(
   if (!first) throw plan.notFound(`the project does not use ${old}.`);
   if (renamed.length === 0)
     throw plan.refusal(`each use of ${old} is a setting, unsure or outside path, as at ${plan.at(first)}.`);
-  await checkFree(plan, id);
+  const merges = await isInUse(plan, id);
   if (!namespace) {
     await checkFields(plan, name);
     for (const namesake of await plan.project.namesakes(name))
@@ -113,6 +125,7 @@ export async function renameKeyword(
 
   const compare = watchMeanings(plan);
   await plan.respell(await plan.flatMap(renamed, (reference) => keywordSplices(plan, reference, old, id)));
+  if (merges) await plan.flatMap(plan.touched, (file) => checkDistinctKeys(plan, file));
   await checkUnreadable(plan, [name]);
   const changed = new Set(renamed.map((one) => `${one.path} ${one.start}`));
   await compare(

@@ -55,7 +55,8 @@ export class Layout {
   }
 
   private advance(text: string): void {
-    const newline = text.lastIndexOf('\n');
+    const last = text.lastIndexOf('\n');
+    const newline = text.includes('\r', last + 1) ? text.lastIndexOf('\r') : last;
     this.column = newline < 0 ? this.column + text.length : text.length - newline - 1;
   }
 
