@@ -1,4 +1,5 @@
 import type { Range, Splice } from 'replwright/services';
+import { withoutBareCr } from '../lines.js';
 import { firstFailing } from '../parse/bisect.js';
 import { parseCached } from '../parse/cache.js';
 import { COLLECTIONS } from '../parse/node.js';
@@ -92,7 +93,7 @@ export function hangingShifts(
   placed?: ReadonlySet<number>,
 ): Splice[] {
   if (change.splices.every((splice) => movesNothing(change.before, splice))) return [];
-  const hanging = new Hanging(text, change, placed);
+  const hanging = new Hanging(withoutBareCr(text), change, placed);
   const isSound = ({ start, end }: Range) => !problems.some(({ offset }) => offset >= start && offset < end);
   hanging.walk(children.filter(isSound), new Anchors());
   return hanging.shifts;

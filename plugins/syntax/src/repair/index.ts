@@ -1,5 +1,6 @@
 import type { Range, Splice } from 'replwright/services';
 import { Provenance } from '../hanging/provenance.js';
+import { withoutBareCr } from '../lines.js';
 import { parseCached } from '../parse/cache.js';
 import { MAX_PROBLEMS } from '../parse/parser.js';
 import type { Problem, Repair, RepairContext, RepairJudge, Tree } from '../service.js';
@@ -71,8 +72,7 @@ export function* repairInSteps(
   judge?: RepairJudge,
   { start: from, end: to }: Range = { start: 0, end: given.length },
 ): Generator<void, Repair> {
-  // Indentation is the evidence, and for Clojure's reader a bare CR ends a line too.
-  const text = given.replace(/\r(?!\n)/g, '\n');
+  const text = withoutBareCr(given);
   const faultsOf = ({ problems }: Tree, end: number) =>
     problems.filter(({ offset }) => offset >= from && offset < end);
   const tree = parseCached(text);
