@@ -29,7 +29,7 @@ const NOTES = {
   redefined: 'Redefined while the code ran, and left so',
   'no-source': 'No locals, as the source is not known',
   'no-defn': 'No locals, as the source has no plain defn at that line',
-  wrapped: 'No locals, as something has wrapped the function',
+  wrapped: 'No locals, as something has wrapped the function, or it closes over a let',
   'no-compile': 'No locals, as the source does not compile by itself',
   multimethod: 'No locals for the methods of a multimethod',
 };

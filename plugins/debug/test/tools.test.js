@@ -5,6 +5,7 @@ import { RUNTIMES, suiteProject } from './support.js';
 
 const CORE = 'src/app/core.cljc';
 const files = {
+  'src/app/closure.clj': '(ns app.closure)\n(def k 1)\n(let [k 100]\n  (defn closed [] (let [z k] z)))',
   'src/app/later.cljc': '(ns app.later) (defn one [] 1)',
   [CORE]: `(ns app.core (:require [clojure.string :as str]))
 (defn- half [x]
@@ -52,6 +53,12 @@ describe.each(RUNTIMES)('$name', ({ jvm }) => {
     await run('(defrecord P [a]) (defn same [x] x)');
     expect(await trace('(same (->P 1))', 'same')).toMatch(
       /^=> #user.P\{:a 1\}\n.*\n\(same #user.P\{:a 1\}\) => /,
+    );
+  });
+
+  onJvm('locals never runs a closure without what it closes over', async () => {
+    expect(await trace('(app.closure/closed)', 'app.closure', { locals: true })).toMatch(
+      /^=> 100\n.*No locals/s,
     );
   });
 

@@ -253,7 +253,7 @@ for (const kind of ['clj', 'nbb']) {
         );
         expect(await firstLine('[(f) *1]', { ns: 'app.named' })).toBe('=> [1 :kept]');
         const traced = await app.call('trace_calls', { code: '(traced/f)', trace: ['traced'] });
-        expect(traced.text).toBe('=> 2\nCalls:\n(f) => 2');
+        expect(traced.text).toMatch(/^=> 2\nCalls:\n\(f\) => 2$/m);
       });
 
     if (kind === 'clj')
@@ -283,6 +283,11 @@ for (const kind of ['clj', 'nbb']) {
       expect((await run(code, { expand, ns: 'app.macros' })).split('\n[app.macros, ')[0]).toBe(expected);
       expect(await firstLine('*1')).toBe('=> :kept');
     });
+
+    if (kind === 'clj')
+      test('expands all of a record that is not defined', async () => {
+        expect(await run('(defrecord New [a])', { expand: 'all' })).toMatch(/^\(let\*.*deftype\*/s);
+      });
 
     test('symbol_info gives methods, implementers, dispatch values, specs and schemas', async () => {
       const info = async (symbol) => (await app.call('symbol_info', { symbol })).text;

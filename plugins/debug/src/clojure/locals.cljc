@@ -75,13 +75,16 @@
   (and (seq? form) (#{"defn" "defn-"} (core-name (first form))) (= (second form) (:name (meta v)))))
 
 (defn- compiled-as-written?
-  "False once something has wrapped the function, as `memoize` and `instrument` do. A copy would skip that."
+  "False once something has wrapped the function, as `memoize` and `instrument` do. A copy would skip that.
+  Nor would it have the locals that a `defn` inside a `let` closes over, which are the function's fields."
   [f v]
   #?(:cljs true
      :bb true
      :clj (let [{own :name, owner :ns} (meta v)
                 text (.getName (class f))]
-            (and (str/starts-with? text (str (munge (str owner)) "$"))
+            (and (every? #(java.lang.reflect.Modifier/isStatic (.getModifiers ^java.lang.reflect.Field %))
+                         (.getDeclaredFields (class f)))
+                 (str/starts-with? text (str (munge (str owner)) "$"))
                  (str/includes? text (str "$" (str/replace (munge (str own)) "." "_DOT_")))))))
 
 (defn- compile-copy [form text file]

@@ -57,11 +57,18 @@
                (expand-each locals args)))
     (expand-each locals form)))
 
+(defn- expand-once
+  "A `defrecord` calls static methods of a class that only its evaluation makes."
+  [form]
+  #?(:cljs (macroexpand-1 form)
+     :bb (macroexpand-1 form)
+     :clj (try (macroexpand-1 form) (catch ClassNotFoundException _ form))))
+
 (defn- expand-all
   "A local hides a macro of its name, and what is quoted stays."
   [locals form]
   (cond (and (seq? form) (seq form))
-        (let [expanded (if (contains? locals (first form)) form (macroexpand-1 form))]
+        (let [expanded (if (contains? locals (first form)) form (expand-once form))]
           (if (or (identical? expanded form) (= expanded form))
             (like form (expand-inside locals form))
             (recur locals expanded)))
