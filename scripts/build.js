@@ -143,6 +143,6 @@ cpSync('plugin-template', 'dist/plugin-template', {
   filter: (path) => basename(path) !== 'node_modules',
 });
 write('dist/THIRD-PARTY-NOTICES.txt', notices(metafiles));
-warmUp();
+await warmUp();
 
 if (process.argv.includes('--types')) writeTypes();

@@ -15,7 +15,7 @@ import { testFor, unpacker } from './word-filter.js';
 export const FEW_FILES = 200;
 /** So many without a filter are not worth a thread. */
 const FEW_UNFILTERED = 30;
-/** How long the upkeep leaves the call that asked for it in peace. */
+/** The upkeep waits until the server has been mostly idle for so long. */
 const UPKEEP_MS = 150;
 /** A watcher misses a write through a memory map, or through a link that was made since. */
 const THOROUGH_MS = 60_000;
@@ -125,7 +125,11 @@ export class FileIndex {
   private async tend(): Promise<void> {
     const { signal } = this.closing;
     const options = { signal, ref: false };
-    await sleep(UPKEEP_MS, undefined, options);
+    for (let busy = true; busy; ) {
+      const before = performance.eventLoopUtilization();
+      await sleep(UPKEEP_MS, undefined, options);
+      busy = performance.eventLoopUtilization(before).utilization > 0.5;
+    }
     const thorough = Date.now() - this.lastThorough > THOROUGH_MS;
     if (thorough) this.lastThorough = Date.now();
     if ((await this.listing.watch(signal)) || thorough) await this.current(signal, thorough);

@@ -102,15 +102,21 @@ export function definingAll(texts: readonly string[]): Clue {
   };
 }
 
-const MAKES_MACRO = /def\w*-?macro|:macro\b|setMacro|[(/](export|re-?export|import-|defalias)/g;
+/** A re-export is given `impl/total` or `[impl total]`, perhaps after a comment or metadata. */
+const EXPORT = /[(/](?:export|re-?export|import-)[^\s,()[]*[\s,]*(?:[;#^]|[^\s()]+\/|\[[\s,]*[^\s,\]]+[\s,]+[^\s,\]])/;
+const MAKES_MACRO = new RegExp(
+  String.raw`\(defmacro\s+([\w*!?<>-]+)\s|def\w*-?macro|:macro\b|setMacro|[(/]defalias|${EXPORT.source}`,
+  'g',
+);
 
-/** The top-level forms that may make a macro or re-export one. Undefined where any name may be a macro. */
+/** A text that holds the name of each macro that a file may make or re-export. Undefined where any name may be one. */
 export function macroText(text: string): string | undefined {
   if (/[(:](load|intern)\s/.test(text)) return undefined;
   let found = '';
   let end = 0;
-  for (const { index } of text.matchAll(MAKES_MACRO)) {
-    if (index < end) continue;
+  for (const { index, 1: name } of text.matchAll(MAKES_MACRO)) {
+    if (name) found += ` ${name} `;
+    if (name || index < end) continue;
     end = text.indexOf('\n(', index) + 1 || text.length;
     found += text.slice(Math.max(0, text.lastIndexOf('\n(', index)), end);
   }
