@@ -38,7 +38,7 @@ function run(command, args, options) {
 if (!modified('node_modules/esbuild/package.json') || !modified('node_modules/vitest/package.json')) {
   // Under `npm install --global` or `npm pack --dry-run`, the outer command's flags are in the environment.
   const flags = '--ignore-scripts --include=dev --global=false --location=project --dry-run=false --prefix .';
-  run(`npm ci ${flags} --no-audit --no-fund --loglevel=warn`, [], { shell: true });
+  run(`npm ci ${flags} --no-audit --no-fund --loglevel=error`, [], { shell: true });
 }
 if (process.argv.includes('--force') || modified(STAMP) < Math.max(...SOURCES.map(modified))) {
   run(process.execPath, ['scripts/build.js', '--types']);

@@ -7,6 +7,7 @@ import { lookUp } from './findings/lookup.js';
 import type { Libraries } from './libraries/types.js';
 import { statOf } from './modules/disk.js';
 import type { Modules } from './modules/types.js';
+import { reporting } from './pace.js';
 import { Disk } from './project/disk.js';
 import { AnalysedFile } from './project/file.js';
 import { ListedPaths, type Paths, ProbedPaths } from './project/paths.js';
@@ -47,7 +48,11 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced'> {
       (folder) => !isInside(this.projectDir, folder) && statOf(folder)?.isDirectory(),
     );
     const indexes = [this.projectDir, ...outside].map((folder) => this.indexOf(folder));
-    const listed = await Promise.all(indexes.map((index) => index.current(options.signal, thorough)));
+    const listed = await reporting(
+      'Listing files',
+      options,
+      Promise.all(indexes.map((index) => index.current(options.signal, thorough))),
+    );
     const [own, other] = listed;
     const paths = own && !other ? own : new ListedPaths([...new Set(listed.flatMap(({ all }) => all))]);
     return new Project(this.worldOf(paths, indexes), options);

@@ -33,6 +33,12 @@ export async function inSlices<Result>(steps: Steps<Result>, signal?: AbortSigna
   }
 }
 
+/** Gives a test that is true once in so many calls, for steps that are too short to pause after each. */
+export function every(calls: number): () => boolean {
+  let count = 0;
+  return () => ++count % calls === 0;
+}
+
 /** Gives a function to call after each of some files. */
 export function counter(total: number, { progress }: CallOptions): () => void {
   let [done, reported] = [0, performance.now()];
@@ -42,6 +48,16 @@ export function counter(total: number, { progress }: CallOptions): () => void {
     reported = performance.now();
     progress?.('Analysing files', done, total);
   };
+}
+
+/** Reports progress for as long as some work of unknown length takes. */
+export function reporting<Result>(
+  message: string,
+  { progress }: CallOptions,
+  work: Promise<Result>,
+): Promise<Result> {
+  const timer = setInterval(() => progress?.(message), PROGRESS_MS);
+  return work.finally(() => clearInterval(timer));
 }
 
 /** Works on each of some files in slices, and reports progress. */

@@ -115,6 +115,32 @@ rule('redefined-var', {
   valid: ['(declare f) (defn f []) (def f (memoize f))', '(if true (def f 1) (def f 2))'],
 });
 
+rule('conflicting-refer', {
+  invalid: [
+    ['(defn report [])', '2:7: warning: report already refers to clojure.test/report'],
+    ['(ns a (:require [lib :refer [one]]))\n(one 1) (def one 1)', 'one already refers to lib/one'],
+    [
+      '(ns a (:require [clojure.set :refer :all] [clojure.string :refer [join]]))\n(join [])',
+      '1:44: warning: join is referred as both clojure.set/join and clojure.string/join',
+    ],
+  ],
+  valid: [
+    '(ns a (:use [clojure.test :exclude [report]]))\n(defn report [])',
+    '(ns a (:require [lib :refer :all]))\n(defn hidden [])',
+    '(ns a (:require [lib :refer :all] [lib :refer [one]]))\n(one 1)',
+    "(ns-unmap *ns* 'report) (defn report [])",
+    '.cljc (ns a #?(:cljs (:require [lib :refer [one]])))\n#?(:clj (defn one [a])) (one 1)',
+  ],
+});
+
+rule('unresolved-symbol', {
+  invalid: [
+    ['.cljc (ns a (:require [lib :as l]))\n(l/one l)', '2:8: error: unresolved symbol l'],
+    ['.cljs (ns a (:require [clojure.string :as s]))\n(s/trim s)', 'unresolved symbol s'],
+  ],
+  valid: ['.cljs (ns a (:require [react :as r] ["fs" :as fs]))\n[r fs]'],
+});
+
 rule('unused-namespace', {
   invalid: [['(ns a (:require [lib :refer [one]]))\n(fn [one] one)', 'lib is required but never used']],
   valid: [

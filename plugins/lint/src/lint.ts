@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { sep } from 'node:path';
 import type { ToolContext } from 'replwright/plugin';
 import type { LintResult } from './format.js';
 import { kondoReports, type LintReport } from './kondo.js';
@@ -15,11 +15,10 @@ async function filesIn(root: string, { use, signal }: ToolContext): Promise<stri
     if (syntax.isClojure(root, (await workspace.read(root)).text)) return [root];
     throw new Error(`${root} is not a Clojure file. Name one, or a folder.`);
   }
+  const isHook = (path: string) => path.includes('clj-kondo') && LINT_HOOK.test(path.slice(root.length));
   const entries = await workspace.walk(root, { signal });
   return entries
-    .filter(
-      ({ kind, path }) => kind === 'file' && syntax.isClojure(path) && !LINT_HOOK.test(relative(root, path)),
-    )
+    .filter(({ kind, path }) => kind === 'file' && syntax.isClojure(path) && !isHook(path))
     .map(({ path }) => path);
 }
 
@@ -30,11 +29,11 @@ async function askKondo(
   projectDir: string,
   signal: AbortSignal,
 ): Promise<LintReport[] | undefined> {
-  const entries = new Set(
-    paths
-      .filter((path) => FOUND_BY_KONDO.test(path))
-      .map((path) => join(root, relative(root, path).split(sep)[0] ?? '')),
-  );
+  const entryOf = (path: string) => {
+    const end = path.indexOf(sep, root.length + 1);
+    return end < 0 ? path : path.slice(0, end);
+  };
+  const entries = new Set(paths.filter((path) => FOUND_BY_KONDO.test(path)).map(entryOf));
   const wanted = new Set(paths);
   const named = paths.filter((path) => /\.bb$/.test(path) || path === root);
   const targets = [...new Set([...entries, ...named])];

@@ -53,6 +53,18 @@ test('findings never block a write, and take six lines at most, one of them for 
   expect(client.read('a.clj')).toBe(content);
 });
 
+test('the users of a var that the write removed are told so, and get no guess', async () => {
+  const client = await open({
+    'a.clj': '(ns a)\n(defn mix [])\n(defn mixed [] (mix))\n',
+    'b.clj': '(ns b (:require [a]))\n(a/mix)\n',
+  });
+  const reply = await answer(client, 'file_edit', edit('(defn mix [])', '(defn blend [])'));
+  expect(findingsIn(reply)).toEqual([
+    expect.stringMatching(/^a.clj:3:17: error: unresolved symbol mix: this write removed it.+rename_symbol/),
+    expect.stringMatching(/^b.clj:2:2: error: a has no mix: this write removed it/),
+  ]);
+});
+
 describe('a batch', () => {
   test('is judged by where it ends', async () => {
     const edits = [edit('one [a]', 'one [a b]'), edit('(one 1)', '(one 1 2)')];

@@ -110,7 +110,11 @@ export class Plan {
 
   static async start(context: ToolContext, verdict: string): Promise<Plan> {
     const { signal, progress } = context;
-    return new Plan(await context.use('analysis').project({ signal, progress }), context, verdict);
+    return new Plan(
+      await context.use('analysis').project({ signal, progress, thorough: true }),
+      context,
+      verdict,
+    );
   }
 
   refusal(cause: string): Error {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ProjectFiles, Syntax } from 'replwright/services';
 import { statOf } from '../modules/disk.js';
-import { inSlices, type Steps } from '../pace.js';
+import { every, inSlices, type Steps } from '../pace.js';
 import { ListedPaths } from '../project/paths.js';
 import { filtersOf } from '../word-thread.js';
 import type { Contents, ListedFile } from './folder.js';
@@ -66,15 +66,16 @@ export class FileIndex {
     const same =
       files === this.files ||
       (old?.all.length === files.length && files.every(({ path }, index) => path === old.all[index]));
-    this.files = files;
-    this.paths = old && same ? old : new ListedPaths(files.map(({ path }) => path));
+    const paths = old && same ? old : new ListedPaths(files.map(({ path }) => path));
+    [this.files, this.paths] = [files, paths];
+    await inSlices(paths.indexing(), signal);
     if (this.isKept)
       this.tending ??= this.tend()
         .catch(() => {})
         .finally(() => {
           this.tending = undefined;
         });
-    return this.paths;
+    return paths;
   }
 
   /** At least the files that hold what is sought, in order. */
@@ -147,14 +148,14 @@ export class FileIndex {
   private *checking(files: readonly ListedFile[]): Steps {
     const { listing } = this;
     const now = Date.now();
-    let count = 0;
+    const isDue = every(64);
     for (const file of files) {
       if (!file.filter || file.checkedIn >= (file.linked ? listing.round : file.folder.doubtedIn)) continue;
       const stats = statOf(file.path);
       if (settledStamp(stats, now) !== file.stamp) file.filter = undefined;
       file.checkedIn = listing.round;
       file.linked = stats?.nlink !== 1;
-      if (++count % 64 === 0) yield;
+      if (isDue()) yield;
     }
   }
 

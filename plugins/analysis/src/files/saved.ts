@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, sep } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
+import { every, inSlices, type Steps } from '../pace.js';
 import { Folder, ListedFile } from './folder.js';
 import { type PackedFilters, packed, unpacker, type WordFilter } from './word-filter.js';
 
@@ -29,39 +30,42 @@ const digestOf = (data: string | Buffer) => createHash('sha1').update(data).dige
 export const indexFileFor = (stateDir: string, root: string): string =>
   join(stateDir, 'index', `${digestOf(root).toString('hex')}.${FORMAT}`);
 
-function stored({ root, outerStamp }: SavedIndex): Stored {
+function* stored({ root, outerStamp }: SavedIndex): Steps<Stored> {
   const names: string[] = [];
   const numbers: number[] = [];
+  const isDue = every(16);
   const filters: (WordFilter | undefined)[] = [];
-  const add = ({ stamp, ruleStamp, entries }: Folder) => {
+  function* add({ stamp, ruleStamp, entries }: Folder): Steps {
     numbers.push(stamp, ruleStamp, entries.length);
     for (const entry of entries) {
       const name = entry.path.slice(entry.path.lastIndexOf(sep) + 1);
       names.push(entry instanceof Folder ? name + sep : name);
-      if (entry instanceof Folder) add(entry);
+      if (entry instanceof Folder) yield* add(entry);
       else {
         numbers.push(entry.stamp);
         filters.push(entry.filter);
       }
     }
-  };
-  add(root);
+    if (isDue()) yield;
+  }
+  yield* add(root);
   return { outerStamp, names: names.join('\0'), numbers: Float64Array.from(numbers), ...packed(filters) };
 }
 
-function restored(path: string, from: Stored): SavedIndex {
+function* restored(path: string, from: Stored): Steps<SavedIndex> {
+  const isDue = every(16);
   const names = from.names.split('\0');
   const nextFilter = unpacker(from);
   let [name, number] = [0, 0];
   const nextNumber = () => from.numbers[number++] as number;
-  const folderAt = (path: string) => {
+  function* folderAt(path: string): Steps<Folder> {
     const folder = new Folder(path);
-    const base = join(path, sep);
+    const base = path.endsWith(sep) ? path : path + sep;
     folder.stamp = nextNumber();
     folder.ruleStamp = nextNumber();
     for (let left = nextNumber(); left > 0; left--) {
       const written = names[name++] as string;
-      if (written.endsWith(sep)) folder.entries.push(folderAt(base + written.slice(0, -1)));
+      if (written.endsWith(sep)) folder.entries.push(yield* folderAt(base + written.slice(0, -1)));
       else {
         const file = new ListedFile(base + written, folder);
         file.stamp = nextNumber();
@@ -69,9 +73,10 @@ function restored(path: string, from: Stored): SavedIndex {
         folder.entries.push(file);
       }
     }
+    if (isDue()) yield;
     return folder;
-  };
-  return { root: folderAt(path), outerStamp: from.outerStamp };
+  }
+  return { root: yield* folderAt(path), outerStamp: from.outerStamp };
 }
 
 /** Undefined when there is none, or it is damaged. */
@@ -79,9 +84,8 @@ export async function loadIndex(file: string, root: string): Promise<SavedIndex 
   try {
     const bytes = await readFile(file);
     const body = bytes.subarray(0, -DIGEST_BYTES);
-    return digestOf(body).equals(bytes.subarray(-DIGEST_BYTES))
-      ? restored(root, deserialize(body))
-      : undefined;
+    const isWhole = digestOf(body).equals(bytes.subarray(-DIGEST_BYTES));
+    return isWhole ? await inSlices(restored(root, deserialize(body))) : undefined;
   } catch {
     return undefined;
   }
@@ -89,7 +93,7 @@ export async function loadIndex(file: string, root: string): Promise<SavedIndex 
 
 /** It also removes the indexes that no server has saved for a month. */
 export async function saveIndex(file: string, index: SavedIndex): Promise<void> {
-  const body = serialize(stored(index));
+  const body = serialize(await inSlices(stored(index)));
   const [folder, draft] = [dirname(file), `${file}.${randomUUID()}`];
   try {
     await mkdir(folder, { recursive: true, mode: 0o700 });

@@ -1,11 +1,12 @@
 import type { Steps } from '../pace.js';
 import type { Resolver } from '../project/resolver.js';
-import type { Finding } from '../service.js';
+import type { Finding, NameId } from '../service.js';
 import { isEvaluated, type LibraryFact, type NameUse } from '../walk/facts.js';
 import type { PlacedForm } from '../walk/file.js';
 import { compilersOf } from './compiled.js';
 import { type Lookup, lookUp } from './lookup.js';
 import type { LintRule, Mistake } from './rule.js';
+import { conflictingRefer } from './rules/conflicting-refer.js';
 import { shapeRules } from './rules/form-shape.js';
 import { invalidArity } from './rules/invalid-arity.js';
 import { misindented } from './rules/misindented.js';
@@ -37,6 +38,7 @@ const RULES: LintRule[] = [
   missingProtocolMethod,
   missingTestAssertion,
   redefinedVar,
+  conflictingRefer,
   unusedNamespace,
   misindented,
 ];
@@ -63,6 +65,7 @@ function symbolReports(
   form: PlacedForm,
   rules: LintRule[],
   budget: { doubts: number },
+  removed: ReadonlySet<NameId>,
 ): Reported[] {
   const failed = new Map<number, Reported>();
   const passed = new Set<number>();
@@ -75,7 +78,7 @@ function symbolReports(
         ? lookUp(resolver, use, form, runtime)
         : { state: form.section.mappings.aliases.has(use.qualifier ?? '') ? 'unknown' : 'unqualified' };
       if (lookup.state !== 'var' && lookup.state !== 'unknown') budget.doubts--;
-      const occurrence = { use, lookup, runtime, form, resolver };
+      const occurrence = { use, lookup, runtime, form, resolver, removed };
       let found: Reported | undefined;
       for (const rule of lookup.state === 'unknown' ? [] : rules) {
         const verdict = found ? undefined : rule.symbol?.(occurrence);
@@ -108,7 +111,11 @@ function* librariesOf(form: PlacedForm, { world, source }: Resolver, unread: Set
 }
 
 /** What is wrong in a file, in order. With `written`, in just those forms and by the rules for a write too. */
-export function* findingsIn(resolver: Resolver, written?: readonly PlacedForm[]): Steps<Finding[]> {
+export function* findingsIn(
+  resolver: Resolver,
+  written?: readonly PlacedForm[],
+  removed: ReadonlySet<NameId> = new Set(),
+): Steps<Finding[]> {
   const { file, world } = resolver;
   if (
     UNCHECKED.test(file.path) &&
@@ -127,7 +134,7 @@ export function* findingsIn(resolver: Resolver, written?: readonly PlacedForm[])
     if (reports.length >= MOST_FINDINGS) break;
     yield* librariesOf(form, resolver, unread);
     for (const rule of rules) add(rule, rule.form?.(form, resolver));
-    reports.push(...symbolReports(resolver, form, symbolRules, budget).slice(0, MOST_FINDINGS));
+    reports.push(...symbolReports(resolver, form, symbolRules, budget, removed).slice(0, MOST_FINDINGS));
     yield;
   }
   for (const rule of rules) add(rule, rule.file?.(resolver, written));

@@ -16,6 +16,7 @@ const LONGEST = 1024 * 1024;
 interface Side {
   resolver: Resolver;
   forms: PlacedForm[];
+  removed?: ReadonlySet<NameId>;
 }
 
 function* resolverAt(world: World, path: string): Steps<Resolver | undefined> {
@@ -26,8 +27,12 @@ function* resolverAt(world: World, path: string): Steps<Resolver | undefined> {
 }
 
 /** Each finding with what tells it from its like elsewhere, when lines shift. */
-function* keyed({ resolver, forms }: Side): Steps<{ finding: Finding; what: string; where: string }[]> {
-  return (yield* findingsIn(resolver, forms)).map((finding) => {
+function* keyed({
+  resolver,
+  forms,
+  removed,
+}: Side): Steps<{ finding: Finding; what: string; where: string }[]> {
+  return (yield* findingsIn(resolver, forms, removed)).map((finding) => {
     const form = resolver.file.forms.findLast(({ start }) => start <= finding.start);
     // The cure, a line or a namespace's name may differ where the mistake does not.
     const what = `${finding.rule} ${finding.message.split(': ')[0]?.replace(/ line \d+|[^\s/]+\/|^\S+(?= has no | seems to have no )/g, '')}`;
@@ -100,6 +105,8 @@ async function inCallers(
   const namesIn = new Map<string, string[]>([...gone].map((namespace) => [namespace, []]));
   for (const [namespace = '', name] of altered.map(split)) addTo(namesIn, namespace, name);
   const pending = [...namesIn];
+  // Of these, only those that are gone can be unresolved.
+  const removed = new Set(altered);
   for (const [namespace, names] of pending) {
     const clue = gone.has(namespace) ? reaching(namespace) : both(anyName(...names), reaching(namespace));
     const wanted = new Set(names);
@@ -109,7 +116,7 @@ async function inCallers(
       if (!resolver) return;
       found.push(
         ...lostRequires(resolver, before, gone),
-        ...(yield* newFindings({ resolver, forms: formsOf(resolver.file) }, before, formsOf)),
+        ...(yield* newFindings({ resolver, forms: formsOf(resolver.file), removed }, before, formsOf)),
       );
       const exported = resolver.file.definitions.filter(
         ({ origin, name }) => origin === `${namespace}/${name}` && wanted.has(name),
@@ -144,7 +151,7 @@ export async function introducedBy(
     if (fresh)
       found.push(
         ...(yield* newFindings(
-          { resolver: fresh, forms: difference.after },
+          { resolver: fresh, forms: difference.after, removed: new Set(difference.altered) },
           before,
           () => difference.before,
         )),

@@ -1,5 +1,5 @@
 import type { Resolver } from '../project/resolver.js';
-import type { Finding } from '../service.js';
+import type { Finding, NameId } from '../service.js';
 import type { Runtime } from '../tables/runtime.js';
 import type { NameUse } from '../walk/facts.js';
 import type { PlacedForm } from '../walk/file.js';
@@ -21,6 +21,8 @@ export interface Occurrence {
   runtime: Runtime;
   form: PlacedForm;
   resolver: Resolver;
+  /** The vars that the write which is being checked took away. */
+  removed: ReadonlySet<NameId>;
 }
 
 /** A rule has one of the three ways to look. Its name is clj-kondo's where that has the same rule. */

@@ -107,3 +107,6 @@ export function namespaceFor(
     .flatMap((source) => resolver.world.summary(source).sections)
     .find(({ vars }) => !name || vars.has(name))?.namespace.name;
 }
+
+export const WAS_REMOVED =
+  'this write removed it, so change this use (rename_symbol renames a var with its uses)';

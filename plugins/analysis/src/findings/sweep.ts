@@ -9,7 +9,7 @@ import { firstProblem, wholeFindings } from './whole-file.js';
 /** A pass over more files would only push each other's forms out of the store. */
 const MANY_FILES = 500;
 /** How much source one world reads before a new one takes its place. */
-const STRETCH = 4 * 1024 * 1024;
+const STRETCH = 2 * 1024 * 1024;
 
 /** A pass over many files, which holds no more of them than a pass over a few. */
 export class Sweep {

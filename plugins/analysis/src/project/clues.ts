@@ -103,7 +103,8 @@ export function definingAll(texts: readonly string[]): Clue {
 }
 
 /** A re-export is given `impl/total` or `[impl total]`, perhaps after a comment or metadata. */
-const EXPORT = /[(/](?:export|re-?export|import-)[^\s,()[]*[\s,]*(?:[;#^]|[^\s()]+\/|\[[\s,]*[^\s,\]]+[\s,]+[^\s,\]])/;
+const EXPORT =
+  /[(/](?:export|re-?export|import-)[^\s,()[]*[\s,]*(?:[;#^]|[^\s()]+\/|\[[\s,]*[^\s,\]]+[\s,]+[^\s,\]])/;
 const MAKES_MACRO = new RegExp(
   String.raw`\(defmacro\s+([\w*!?<>-]+)\s|def\w*-?macro|:macro\b|setMacro|[(/]defalias|${EXPORT.source}`,
   'g',

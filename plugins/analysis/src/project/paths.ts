@@ -2,6 +2,7 @@ import { dirname, join, sep } from 'node:path';
 import { isInside } from 'replwright/plugin';
 import { statOf } from '../modules/disk.js';
 import type { Modules } from '../modules/types.js';
+import type { Steps } from '../pace.js';
 import { addTo } from '../walk/facts.js';
 import { munged } from '../walk/names.js';
 import { remembered } from './remembered.js';
@@ -19,30 +20,40 @@ export interface Paths {
 }
 
 export class ListedPaths implements Paths {
-  private byStem: Map<string, string[]> | undefined;
-  private homes: Set<string> | undefined;
+  private readonly byStem = new Map<string, string[]>();
+  private readonly homes = new Set<string>();
+  private indexed = 0;
 
   constructor(readonly all: readonly string[]) {}
 
   named(resource: string): readonly string[] {
-    if (!this.byStem) {
-      this.byStem = new Map();
-      for (const path of this.all) {
-        const dot = path.lastIndexOf('.');
-        if (CODE.includes(path.slice(dot)))
-          addTo(this.byStem, munged(path.slice(path.lastIndexOf(sep) + 1, dot)), path);
-      }
-    }
+    this.index(this.all.length);
     return this.byStem.get(munged(resource.slice(resource.lastIndexOf('/') + 1))) ?? [];
   }
 
   mayBeHome(folder: string): boolean {
-    this.homes ??= new Set(
-      this.all
-        .filter((path) => path.endsWith('.edn') || path.endsWith('project.clj'))
-        .flatMap((path) => HOME_FILE.exec(path)?.[1] ?? []),
-    );
+    this.index(this.all.length);
     return this.homes.has(folder);
+  }
+
+  /** Does ahead what the first question would do at once. */
+  *indexing(): Steps {
+    while (this.indexed < this.all.length) {
+      this.index(Math.min(this.indexed + 500, this.all.length));
+      yield;
+    }
+  }
+
+  private index(end: number): void {
+    for (; this.indexed < end; this.indexed++) {
+      const path = this.all[this.indexed] as string;
+      const dot = path.lastIndexOf('.');
+      const extension = path.slice(dot);
+      if (CODE.includes(extension))
+        addTo(this.byStem, munged(path.slice(path.lastIndexOf(sep) + 1, dot)), path);
+      const home = extension === '.edn' || path.endsWith('project.clj') ? HOME_FILE.exec(path) : null;
+      if (home) this.homes.add(home[1] as string);
+    }
   }
 }
 

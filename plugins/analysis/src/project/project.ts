@@ -2,7 +2,7 @@ import { sep } from 'node:path';
 import { type CallOptions, nearest } from 'replwright/plugin';
 import { findingsOf } from '../findings/sweep.js';
 import { unusedVars } from '../findings/unused-vars.js';
-import { inSlices, paced, type Steps } from '../pace.js';
+import { inSlices, paced, reporting, type Steps } from '../pace.js';
 import type {
   Defined,
   FileAnalysis,
@@ -228,7 +228,8 @@ export class Project implements ProjectAnalysis {
   ): Promise<Item[]> {
     const { world, options } = this;
     const found: (readonly Item[])[] = [];
-    await paced(await world.holding(clue, options.signal), options, function* (path): Steps {
+    const paths = await reporting('Searching files', options, world.holding(clue, options.signal));
+    await paced(paths, options, function* (path): Steps {
       const source = world.source(path);
       if (source && clue.admits(source.text))
         found.push(take(yield* withForms ? world.walking(source) : world.summarising(source), source));

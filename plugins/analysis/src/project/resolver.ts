@@ -1,6 +1,6 @@
 import type { NameId } from '../service.js';
 import { bundledVars, DEFAULT_IMPORTS, type Runtime } from '../tables/runtime.js';
-import { isKeyword, type NameUse, type OpaqueCall } from '../walk/facts.js';
+import { isKeyword, type LibraryFact, type NameUse, type OpaqueCall } from '../walk/facts.js';
 import type { PlacedDefinition, PlacedForm, Section, WalkedFile } from '../walk/file.js';
 import { demunged, split } from '../walk/names.js';
 import { overlap, runtimesOn } from '../walk/platforms.js';
@@ -125,9 +125,14 @@ export class Resolver {
   namesHost(name: string, { mappings }: Section, runtime: Runtime): boolean {
     const platform = `:${runtime}`;
     if (mappings.imported(name, platform)) return true;
-    return runtime === 'clj'
-      ? DEFAULT_IMPORTS.has(name)
-      : mappings.aliases.has(name) || mappings.libraries.some(({ namespace }) => namespace === name);
+    if (runtime === 'clj') return DEFAULT_IMPORTS.has(name);
+    // A JavaScript module may be required by a symbol too.
+    const mayBeModule = ({ namespace, javascript, dormant }: LibraryFact) =>
+      !dormant && (javascript || !(bundledVars(namespace, runtime) ?? this.partsOf(namespace)[0]));
+    return (
+      mappings.aliased(name, platform).some(mayBeModule) ||
+      mappings.libraries.some(({ namespace }) => namespace === name)
+    );
   }
 
   private isLibspec({ start }: NameUse, site: Site): boolean {

@@ -13,7 +13,7 @@ const MB = 1024 * 1024;
 const AFFORDABLE = getHeapStatistics().heap_size_limit / 200;
 
 /** Of how much source the texts and what was learnt of them are kept between calls. */
-export const KEPT_SIZE = 12 * MB;
+export const KEPT_SIZE = 8 * MB;
 
 /** The text of a file, in the project or in a library. */
 export interface Source {

@@ -23,6 +23,6 @@ export const isHost = (qualifier: string): boolean =>
   isClassName(qualifier) || /^(js|goog|python|dart)$|^goog\./.test(qualifier);
 
 /** A namespace or a method as the host spells it. */
-export const munged = (name: string): string => name.replaceAll('-', '_');
+export const munged = (name: string): string => (name.includes('-') ? name.replaceAll('-', '_') : name);
 
 export const demunged = (name: string): string => name.replaceAll('_', '-');

@@ -3,7 +3,7 @@ import type { NameUse } from '../../walk/facts.js';
 import { CORE, isClassName, isReserved, SPECIAL_FORMS } from '../../walk/names.js';
 import { isHandedToMacro, isOpen, lookUpVar, mayBeBound } from '../lookup.js';
 import type { LintRule, Occurrence } from '../rule.js';
-import { isPlainSlip, localsAt, nearestName, publicsOf, slips } from '../suggest.js';
+import { isPlainSlip, localsAt, nearestName, publicsOf, slips, WAS_REMOVED } from '../suggest.js';
 import { importFor } from './unresolved-namespace.js';
 
 const OFTEN_REFERRED = [
@@ -59,7 +59,7 @@ const isParking = ({ use, form, runtime }: Occurrence) =>
   form.walked.facts.uses.some(({ name }) => name === 'go' || name === 'go-loop');
 
 function cureFor(occurrence: Occurrence, near: string | undefined): string {
-  const { use, form, resolver, runtime } = occurrence;
+  const { use, form, resolver, runtime, removed } = occurrence;
   const { name } = use;
   const offers = (namespace: string) => {
     const found = lookUpVar(resolver, `${namespace}/${name}`, runtime);
@@ -70,6 +70,9 @@ function cureFor(occurrence: Occurrence, near: string | undefined): string {
   const local = form.walked.facts.locals.find((one) => one.name === name);
   if (local)
     return `the ${name} of line ${resolver.file.position(form.start + local.start).line} is not in scope here`;
+  const { namespace, mappings } = form.section;
+  const homes = [namespace.name, ...mappings.wholly(name, `:${runtime}`)];
+  if (homes.some((home) => removed.has(`${home}/${name}`))) return WAS_REMOVED;
   const imported = runtime === 'clj' && isClassName(name) ? importFor(resolver, name) : undefined;
   if (imported) return imported;
   if (near && slips(name, near) === 1) return `did you mean ${near}?`;

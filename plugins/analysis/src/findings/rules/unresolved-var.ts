@@ -1,10 +1,10 @@
 import { mayBeMacroWord } from '../lookup.js';
 import type { LintRule } from '../rule.js';
-import { didYouMean, isPlainSlip, nearestName, publicsOf } from '../suggest.js';
+import { didYouMean, isPlainSlip, nearestName, publicsOf, WAS_REMOVED } from '../suggest.js';
 
 export const unresolvedVar: LintRule = {
   name: 'unresolved-var',
-  symbol({ use, lookup, resolver, runtime }) {
+  symbol({ use, lookup, resolver, runtime, removed }) {
     if (lookup.state !== 'absent') return undefined;
     const { namespace } = lookup;
     const subjects = [namespace, `${namespace}/${use.name}`];
@@ -19,7 +19,9 @@ export const unresolvedVar: LintRule = {
     }
     // What a macro is given as a bare argument may be a word of its own language.
     if (mayBeMacroWord(use) && !near) return undefined;
-    const message = `${namespace} has no ${use.name}: ${didYouMean(near, 'define it there, or use another var')}`;
-    return { level: 'error', message, subjects };
+    const cure = removed.has(`${namespace}/${use.name}`)
+      ? WAS_REMOVED
+      : didYouMean(near, 'define it there, or use another var');
+    return { level: 'error', message: `${namespace} has no ${use.name}: ${cure}`, subjects };
   },
 };

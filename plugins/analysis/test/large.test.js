@@ -1,0 +1,188 @@
+import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { createServer } from 'replwright';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { until } from '../../../test/support/wait.js';
+import { SETTLING_MS } from '../src/files/stamp.ts';
+import { filterOf, testFor } from '../src/files/word-filter.ts';
+
+const user = (name) => `(ns ${name} (:require [app.lib :as l]))\n(l/target)\n`;
+/** As long as `user`'s text, so that only the content tells them apart. */
+const idle = (name) => `(ns ${name} (:require [app.lib :as l]))\n(l/others)\n`;
+
+let root;
+let client;
+let dir;
+const at = (path) => join(dir, path);
+const indexes = () => join(process.env.REPLWRIGHT_HOME, '.local/state/replwright/index');
+const savedIndexes = () => (fs.existsSync(indexes()) ? fs.readdirSync(indexes()) : []);
+
+function write(path, text) {
+  fs.mkdirSync(dirname(at(path)), { recursive: true });
+  fs.writeFileSync(at(path), text);
+}
+
+function lay(name) {
+  dir = join(root, name);
+  write('src/app/lib.clj', '(ns app.lib)\n(defn target [])\n(defn others [])\n');
+  write('src/app/first.clj', user('app.first'));
+  write('.gitignore', 'ignored/\n');
+  write('ignored/a.clj', user('a'));
+  write('../spare/d/a.clj', user('a'));
+  for (let n = 0; n < 260; n++) write(`src/d${n % 10}/f${n}.clj`, idle(`d${n % 10}.f${n}`));
+  fs.utimesSync(at('src/d1/f1.clj'), 1000, 1000);
+  fs.linkSync(at('src/d2/f2.clj'), join(root, `${name}-link.clj`));
+}
+
+async function users() {
+  const references = await (await client.use('analysis').project()).references('app.lib/target');
+  const paths = references.map(({ path }) => relative(dir, path));
+  return paths.filter((path) => path !== 'src/app/lib.clj').sort();
+}
+
+let server;
+async function start() {
+  server = createServer({ projectDir: dir });
+  client = await server.connect();
+}
+
+/** Starts a server, and waits until it answers from its filters and watchers. */
+async function indexed(name) {
+  dir = join(root, name);
+  fs.rmSync(indexes(), { recursive: true, force: true });
+  await start();
+  await users();
+  await until(() => savedIndexes().some((file) => /\.\d+$/.test(file)));
+  await sleep(400);
+  expect(await users()).toEqual(['src/app/first.clj']);
+}
+
+/** Each makes a change behind the server's back, and gives the files that use the var since. */
+const CHANGES = {
+  'a write of the same size and time': () => {
+    write('src/d1/f1.clj', user('d1.f1'));
+    fs.utimesSync(at('src/d1/f1.clj'), 1000, 1000);
+    return ['src/d1/f1.clj'];
+  },
+  'a write through a hard link': () => {
+    fs.writeFileSync(`${dir}-link.clj`, user('d2.f2'));
+    return ['src/d2/f2.clj'];
+  },
+  'a save by rename': () => {
+    write('src/d3/f3.tmp', user('d3.f3'));
+    fs.renameSync(at('src/d3/f3.tmp'), at('src/d3/f3.clj'));
+    return ['src/d3/f3.clj'];
+  },
+  'a file in new folders': () => {
+    write('src/d4/é new/deep/a.clj', user('a'));
+    return ['src/d4/é new/deep/a.clj'];
+  },
+  'a folder that takes the place of another': () => {
+    fs.renameSync(at('src/d5'), `${dir}-old`);
+    write('src/d5/f5.clj', user('d5.f5'));
+    return ['src/d5/f5.clj'];
+  },
+  'a write in that folder': () => {
+    write('src/d5/g.clj', user('d5.g'));
+    return ['src/d5/g.clj'];
+  },
+  'an ignore file that lets a folder in': () => {
+    write('.gitignore', 'other/\n');
+    return ['ignored/a.clj'];
+  },
+  'more events than the queue holds': () => {
+    for (let n = 0; n < 10_000; n++) write(`src/d6/${n % 2}.log`, 'x');
+    write('src/d7/f7.clj', user('d7.f7'));
+    return ['src/d7/f7.clj'];
+  },
+};
+
+beforeAll(async () => {
+  root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'replwright-large-')));
+  for (const name of ['running', 'stopped', 'damaged']) lay(name);
+  await sleep(SETTLING_MS + 100);
+});
+afterEach(() => server?.close());
+afterAll(() => fs.rmSync(root, { recursive: true }));
+
+describe('a project that is large enough to be indexed', () => {
+  test('has each change in the very next answer', async () => {
+    await indexed('running');
+    const expected = ['src/app/first.clj'];
+    for (const [name, change] of Object.entries(CHANGES)) {
+      expected.push(...change());
+      expect(await users(), name).toEqual(expected.toSorted());
+    }
+    fs.rmSync(at('src/app/first.clj'));
+    expect(await users()).toEqual(expected.slice(1).sort());
+  });
+
+  test('has the changes that were made while no server ran', async () => {
+    await indexed('stopped');
+    await server.close();
+    const expected = ['src/app/first.clj', ...Object.values(CHANGES).flatMap((change) => change())];
+    await sleep(SETTLING_MS + 100);
+    await start();
+    expect(await users()).toEqual(expected.sort());
+  });
+
+  test('does without a saved index that is damaged or gone', async () => {
+    await indexed('damaged');
+    await server.close();
+    const file = join(indexes(), savedIndexes()[0]);
+    const bytes = fs.readFileSync(file);
+    // The filters lie at the end, so without the digest the first would rule every file out.
+    const blank = Buffer.from(bytes).fill(0, bytes.length >> 1, bytes.length - 700);
+    for (const damaged of [blank, bytes.subarray(0, 100), '', undefined]) {
+      if (damaged === undefined) fs.rmSync(indexes(), { recursive: true });
+      else fs.writeFileSync(file, damaged);
+      await start();
+      expect(await users()).toEqual(['src/app/first.clj']);
+      await server.close();
+    }
+  });
+
+  test('finds a part of a name and a misspelt one, and stops when it is cancelled', async () => {
+    dir = join(root, 'damaged');
+    await start();
+    const analysis = client.use('analysis');
+    const project = await analysis.project();
+    expect(await project.definitionsWith(['TARG'])).toMatchObject([{ id: 'app.lib/target' }]);
+    expect(await project.suggest('tagret')).toEqual(['target']);
+    const stop = new AbortController();
+    const linting = (await analysis.project({ signal: stop.signal })).findings();
+    stop.abort(new Error('Enough.'));
+    await expect(linting).rejects.toThrow('Enough.');
+    expect(await users()).toEqual(['src/app/first.clj']);
+  });
+});
+
+describe('a word filter', () => {
+  test('passes every name that its text holds', () => {
+    const name = fc.stringMatching(/^[a-zé*+][a-zA-Z0-9é*+!?<>=.'-]{0,12}$/);
+    const before = fc.constantFrom(' ', '(', '\r\n', ':', "#'", 'a/', '(.-', '(->', ' map->', '@', '^');
+    fc.assert(
+      fc.property(fc.array(fc.tuple(before, name), { minLength: 1, maxLength: 60 }), (parts) => {
+        const filter = filterOf(Buffer.from(parts.map((part) => part.join('')).join(')')));
+        for (const [, one] of parts) expect(testFor([one])(filter), one).toBe(true);
+      }),
+    );
+  });
+
+  test('keeps the bits that saved indexes have, and fails another name', () => {
+    const filter = filterOf(Buffer.from('(defn line-total [line] (* (:price line) 2))'));
+    expect([...filter]).toMatchInlineSnapshot(`
+      [
+        0,
+        553648193,
+        180641812,
+        537939968,
+        18876448,
+      ]
+    `);
+    expect(testFor(['cart-total'])(filter)).toBe(false);
+  });
+});
