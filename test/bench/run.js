@@ -1,9 +1,9 @@
 // Measures the built server through MCP, beside its peers, and prints the table in docs/performance.md.
-// Usage: npm run bench [-- start|hook|edit|evaluate|scale|endure|analysis ...]
+// Usage: npm run bench [-- start|hook|edit|evaluate|scale|endure|analysis|tenfold ...]
 import { cpus } from 'node:os';
 import { withFolder } from '../corpus/support.js';
 import { hasJvm } from '../support/jvm.js';
-import { analysis } from './analysis.js';
+import { analysis, tenfold } from './analysis.js';
 import { edit } from './edit.js';
 import { endure } from './endure.js';
 import { evaluate } from './evaluate.js';
@@ -11,7 +11,7 @@ import { hook } from './hook.js';
 import { scale } from './scale.js';
 import { start } from './start.js';
 
-const parts = { start, hook, edit, evaluate, scale, endure, analysis };
+const parts = { start, hook, edit, evaluate, scale, endure, analysis, tenfold };
 const chosen = process.argv.slice(2);
 if (chosen.some((name) => !parts[name]) || !hasJvm || process.platform !== 'linux') {
   console.error(`Usage: npm run bench [-- ${Object.keys(parts).join('|')} ...]`);

@@ -12,9 +12,9 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 const PEER = createRequire(import.meta.url).resolve('@modelcontextprotocol/server-filesystem/dist/index.js');
 
 /** With `agents`, a stand-in key turns the default agents on. No model is called. */
-export function ours(dir, flags = [], { agents = true } = {}) {
+export function ours(dir, flags = [], { agents = true, home = `${dir}/.home` } = {}) {
   const env = {
-    REPLWRIGHT_HOME: `${dir}/.home`,
+    REPLWRIGHT_HOME: home,
     ANTHROPIC_API_KEY: agents ? 'unused' : '',
     GEMINI_API_KEY: '',
     OPENAI_API_KEY: '',

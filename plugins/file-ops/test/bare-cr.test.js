@@ -30,6 +30,8 @@ test('a file whose lines end in CR gets the replies of one with LF, and keeps it
     ['read_file', { path: file_path, name_pattern: 'g' }],
     ['file_edit', { file_path, old_string: '[y]\n  (f y)', new_string: '[y]\n  (f 1)' }],
     ['clojure_edit', { file_path, operation: 'append', content: '(defn h []\n  ;; So.\n    (g 2)' }],
+    ['find_references', { symbol: 'a/f' }],
+    ['find_symbol', { query: 'g' }],
     ['rename_symbol', { symbol: 'a/g', new_name: 'go' }],
     ['move_symbol', { symbols: ['a/f'], to: 'b' }],
     ['undo_edit', { count: 4 }],

@@ -54,9 +54,6 @@ export const inserting = (path: string, start: number, text: string): FileSplice
   text,
 });
 
-/** As the workspace gives it: a file whose lines all end in CR has LF in their place. */
-const withLf = (text: string) => (text.includes('\n') ? text : text.replaceAll('\r', '\n'));
-
 function spliced(text: string, splices: Splice[]): string {
   const parts = splices.map(
     (splice, index) => text.slice(splices[index - 1]?.end ?? 0, splice.start) + splice.text,
@@ -134,7 +131,7 @@ export class Plan {
 
   tree(path: string): Tree {
     const file = this.file(path);
-    const tree = this.trees.get(file) ?? this.syntax.parse(withLf(file.text));
+    const tree = this.trees.get(file) ?? this.syntax.parse(file.text);
     this.trees.set(file, tree);
     return tree;
   }
@@ -328,8 +325,7 @@ export class Plan {
   private draftOf(path: string): PlannedFile {
     const known = this.drafts.get(path);
     if (known) return known;
-    const { text: stored, problem, utf8 } = this.file(path);
-    const text = withLf(stored);
+    const { text, problem, utf8 } = this.file(path);
     const name = this.workspace.display(path);
     if (!utf8) throw this.refusal(`${name} is not UTF-8, so it cannot be edited. Convert it first.`);
     if (problem) throw this.refusal(`${name} does not parse. Mend it first, as with paren_repair.`);

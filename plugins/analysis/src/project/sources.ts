@@ -27,6 +27,9 @@ export interface Source {
 /** Why a source file is left out. Undefined for a file that is none. */
 export type Absent = string | undefined;
 
+/** As the workspace gives it: a file whose lines all end in CR has LF in their place. */
+const withLf = (text: string) => (text.includes('\n') ? text : text.replaceAll('\r', '\n'));
+
 function read(path: string, size: number, syntax: Syntax): Source | Absent {
   const isCode = !['', '.edn'].includes(extname(path));
   if (size > (isCode ? 16 : 1) * MB) return isCode ? 'it passes the limit of 16 MB' : undefined;
@@ -38,7 +41,7 @@ function read(path: string, size: number, syntax: Syntax): Source | Absent {
     // A file that cannot be edited is still read, so that a rename sees the uses in it.
     const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
     const text = utf8 ? bytes.toString().replace(/^\ufeff/, '') : new TextDecoder(encoding).decode(bytes);
-    return syntax.isClojure(path, text) ? { path, text, utf8 } : undefined;
+    return syntax.isClojure(path, text) ? { path, text: withLf(text), utf8 } : undefined;
   } catch (error) {
     const code = codeOf(error);
     if (!code) throw error;
