@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { rgPath } from '@vscode/ripgrep';
 import { sourcesIn } from '../corpus/support.js';
 import { longestWait } from './edit.js';
-import { call, interleaved, median, memory, ours, timed, using } from './support.js';
+import { call, interleaved, memory, ours, timed, using } from './support.js';
 
 const FILES = 5000;
 const SYMBOLS = 40;
