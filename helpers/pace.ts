@@ -2,13 +2,25 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const SLICE_MS = 10;
 
+/** All pacers share it, so that many short pieces of work in a row pause as a long one does. */
+let sliceStart: number | undefined;
+
+function startSlice(): number {
+  if (sliceStart === undefined)
+    setImmediate(() => {
+      sliceStart = undefined;
+    });
+  sliceStart = performance.now();
+  return sliceStart;
+}
+
 /** A pause for long work to await often. It lets other messages in only once a slice of time is used up. */
 export function pacer(signal?: AbortSignal): () => Promise<void> | undefined {
-  let sliceStart = performance.now();
   const pause = async () => {
     await nextTurn();
     signal?.throwIfAborted();
-    sliceStart = performance.now();
+    startSlice();
   };
-  return () => (performance.now() - sliceStart > SLICE_MS ? pause() : undefined);
+  if (sliceStart === undefined) startSlice();
+  return () => (performance.now() - (sliceStart ?? startSlice()) > SLICE_MS ? pause() : undefined);
 }

@@ -1,7 +1,5 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { CallOptions } from 'replwright/plugin';
+import { type CallOptions, pacer } from 'replwright/plugin';
 
-const SLICE_MS = 10;
 const PROGRESS_MS = 500;
 
 /**
@@ -22,14 +20,12 @@ export function atOnce<Result>(steps: Steps<Result>): Result {
 
 /** Pauses often enough that the server answers other calls meanwhile. */
 export async function inSlices<Result>(steps: Steps<Result>, signal?: AbortSignal): Promise<Result> {
-  for (let sliceStart = performance.now(); ; ) {
+  for (const pause = pacer(signal); ; ) {
     const { done, value } = steps.next();
     if (done) return value;
     if (value) await value(signal);
-    if (performance.now() - sliceStart < SLICE_MS) continue;
-    await nextTurn();
-    signal?.throwIfAborted();
-    sliceStart = performance.now();
+    const paused = pause();
+    if (paused) await paused;
   }
 }
 

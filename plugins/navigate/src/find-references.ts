@@ -1,4 +1,4 @@
-import { isInside, type ToolContext } from 'replwright/plugin';
+import { isInside, pacer, type ToolContext } from 'replwright/plugin';
 import type { NameId, ProjectAnalysis, Reference } from 'replwright/services';
 import { type CallNode, callTree, type Direction } from './call-tree.js';
 import { notFound, type Place, placeOf, type Use, useOf } from './place.js';
@@ -69,14 +69,16 @@ export async function findReferences(
     throw new Error(`${id} is a namespace, and a call tree starts at a var. Leave out direction and depth.`);
   if (direction === 'callees' && defined.length === 0) throw await notDefined(project, id);
   const asked = { direction: direction ?? 'callers', depth: depth ?? 1 } as const;
+  const uses: Use[] = [];
+  const pause = pacer(signal);
+  for (const one of asksTree ? [] : references) {
+    if (wanted(one) && !isDefinition(one)) uses.push(useOf(project, one, use('syntax')));
+    await pause();
+  }
   return {
     id,
     definedAt: defined.map((one) => placeOf(project, one)),
-    uses: asksTree
-      ? []
-      : references
-          .filter((one) => wanted(one) && !isDefinition(one))
-          .map((one) => useOf(project, one, use('syntax'))),
+    uses,
     tree: asksTree
       ? { ...asked, nodes: await callTree(project, use('syntax'), id, asked.direction, asked.depth, wanted) }
       : undefined,

@@ -1,4 +1,4 @@
-import { didYouMean, type ToolContext, withPattern } from 'replwright/plugin';
+import { didYouMean, pacer, type ToolContext, withPattern } from 'replwright/plugin';
 import type { Defined, ProjectAnalysis } from 'replwright/services';
 import { fileOf, notFound } from './place.js';
 
@@ -6,11 +6,6 @@ export interface FoundDefinitions {
   definitions: (Defined & { line: number; source: string })[];
   skipped: ProjectAnalysis['skipped'];
 }
-
-/** A form with reader conditionals is read once for each platform. */
-const once = (defined: Defined[]) => [
-  ...new Map(defined.map((one) => [`${one.path} ${one.start} ${one.id}`, one])).values(),
-];
 
 /** Texts that every match of a glob or a regex holds. None are told for a regex with a choice in it. */
 function literalsIn(pattern: string, isGlob: boolean): string[] {
@@ -52,11 +47,20 @@ export async function findSymbol(
   { use, signal, progress }: ToolContext,
 ): Promise<FoundDefinitions> {
   const project = await use('analysis').project({ signal, progress });
-  const definitions = once(await matches(project, query)).map((defined) => {
+  const found = await matches(project, query);
+  const definitions: FoundDefinitions['definitions'] = [];
+  const seen = new Set<string>();
+  const pause = pacer(signal);
+  for (const defined of found) {
+    // A form with reader conditionals is read once for each platform.
+    const key = `${defined.path} ${defined.start} ${defined.id}`;
+    if (seen.has(key)) continue;
+    seen.add(key);
     const { path, kind, start, form } = defined;
     const file = fileOf(project, path);
     const { line } = file.position(kind === 'method' ? start : form.start);
-    return { ...defined, line, source: file.text.slice(form.start, form.end) };
-  });
+    definitions.push({ ...defined, line, source: file.text.slice(form.start, form.end) });
+    await pause();
+  }
   return { definitions, skipped: project.skipped };
 }

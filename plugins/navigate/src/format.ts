@@ -8,20 +8,24 @@ import type { Place, Use } from './place.js';
 /** Room for the line that says a list was cut. */
 const MARGIN = 200;
 
-/** As many of the lines as fit some characters, and at least the first. */
-function fitting(lines: string[], room: number): string[] {
+/** The lines of as many items as fit some characters, and at least the first. */
+function fitting<Item>(items: Item[], show: (item: Item) => string, room: number): string[] {
+  const lines: string[] = [];
   let left = room - MARGIN;
-  return lines.filter((line, index) => {
+  for (const item of items) {
+    const line = show(item);
     left -= line.length + 1;
-    return left >= 0 || index === 0;
-  });
+    if (left < 0 && lines.length > 0) break;
+    lines.push(line);
+  }
+  return lines;
 }
 
 /** The lines that fit, and then how many there are and how to get the rest. */
-function fitted(lines: string[], room: number, hint: string): string[] {
-  const shown = fitting(lines, room);
-  return shown.length < lines.length
-    ? [...shown, `… ${lines.length - shown.length} more of ${lines.length}: ${hint}.`]
+function fitted<Item>(items: Item[], show: (item: Item) => string, room: number, hint: string): string[] {
+  const shown = fitting(items, show, room);
+  return shown.length < items.length
+    ? [...shown, `… ${items.length - shown.length} more of ${items.length}: ${hint}.`]
     : shown;
 }
 
@@ -34,7 +38,8 @@ export function formatDefinitions(
   { use, replyLimit }: ToolContext,
 ): string {
   const workspace = use('workspace');
-  const lines = definitions.map(({ path, line, definer, id, kind, label, arities = [], origin, source }) => {
+  const show = (definition: FoundDefinitions['definitions'][number]) => {
+    const { path, line, definer, id, kind, label, arities = [], origin, source } = definition;
     const detail =
       kind === 'implementation'
         ? [label.replace(/^\S+ ?/, '')]
@@ -44,15 +49,15 @@ export function formatDefinitions(
       .filter(Boolean)
       .join(' ');
     return withSource ? `${head}\n${source.replaceAll('\r\n', '\n')}\n` : head;
-  });
+  };
   const tail = skippedLines(skipped, workspace);
   const room = replyLimit - tail.join('\n').length;
   // Only now is it known which forms the reply has room for.
-  for (const [index, line] of withSource ? fitting(lines, room).entries() : []) {
+  for (const [index, line] of withSource ? fitting(definitions, show, room).entries() : []) {
     const shown = definitions[index];
     if (shown && line.length < room - MARGIN) workspace.markShown(shown.path, shown.source);
   }
-  return [...fitted(lines, room, 'give a narrower query'), ...tail].join('\n');
+  return [...fitted(definitions, show, room, 'give a narrower query'), ...tail].join('\n');
 }
 
 function treeLines(nodes: CallNode[], at: (place: Place) => string, indent = ''): string[] {
@@ -81,14 +86,23 @@ export function formatReferences(
     ),
     ...skippedLines(skipped, workspace),
   ];
-  const reply = (head: string, lines: string[], hint: string, tail: string[]) =>
-    [head, ...fitted(lines, replyLimit - head.length - tail.join('\n').length, hint), ...tail].join('\n');
+  const reply = <Item>(
+    head: string,
+    items: Item[],
+    show: (item: Item) => string,
+    hint: string,
+    tail: string[],
+  ) =>
+    [head, ...fitted(items, show, replyLimit - head.length - tail.join('\n').length, hint), ...tail].join(
+      '\n',
+    );
   if (tree) {
     const count = counted(tree.nodes.length, tree.direction.slice(0, -1));
     const scope = `${tree.depth > 1 ? `, and theirs to depth ${tree.depth}` : ''}${tree.direction === 'callees' ? ' (clojure.core aside)' : ''}`;
     return reply(
       `${count} of ${id}${where}${scope}`,
       treeLines(tree.nodes, at),
+      String,
       'give a smaller depth, or a path',
       caveats,
     );
@@ -102,11 +116,12 @@ export function formatReferences(
   const hint = 'narrow the search with `path`';
   return reply(
     `${counted(sure.length, 'reference')} to ${id}${implementations > 0 ? ` (${counted(implementations, 'implementation')})` : ''}${where}`,
-    sure.map(show),
+    sure,
+    show,
     hint,
     [
       ...(unsure.length > 0
-        ? [`${unsure.length} unsure:`, ...fitted(unsure.map(show), replyLimit / 4, hint)]
+        ? [`${unsure.length} unsure:`, ...fitted(unsure, show, replyLimit / 4, hint)]
         : []),
       ...caveats,
     ],

@@ -16,13 +16,17 @@ export class Recent<Key, Value> {
   /** Call it at each use. */
   set(key: Key, value: Value, weight: number): void {
     this.delete(key);
-    for (const [oldKey, old] of this.total > this.limit ? this.entries : []) {
-      this.delete(oldKey);
-      this.dropped?.(old.value);
-      if (this.total <= this.limit) break;
-    }
+    this.trim(this.limit);
     this.entries.set(key, { value, weight });
     this.total += weight;
+  }
+
+  trim(limit: number): void {
+    for (const [key, { value }] of this.total > limit ? this.entries : []) {
+      this.delete(key);
+      this.dropped?.(value);
+      if (this.total <= limit) break;
+    }
   }
 
   delete(key: Key): void {

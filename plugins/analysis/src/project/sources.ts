@@ -12,7 +12,7 @@ const MB = 1024 * 1024;
 /** A walk of dense code takes many times its text (16 MB exhausts a heap of 1 GB), and to run out of memory ends the server. */
 const AFFORDABLE = getHeapStatistics().heap_size_limit / 200;
 
-/** Of how much source the texts and what was learnt of them are kept between calls. */
+/** How much text is kept between calls. The store's limits are multiples of it. */
 export const KEPT_SIZE = 8 * MB;
 
 /** The text of a file, in the project or in a library. */

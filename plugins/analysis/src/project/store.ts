@@ -47,9 +47,9 @@ export class Store {
   /** For each class path, the sources of the namespaces that were asked for. */
   readonly librarySources = new WeakMap<object, Map<string, Source[]>>();
   /** The last two versions of each file. */
-  private readonly walks = new Recent<string, Walk[]>(KEPT_SIZE, (versions) => this.release(versions));
+  private readonly walks = new Recent<string, Walk[]>(4 * KEPT_SIZE, (versions) => this.release(versions));
   /** Those that have their forms, which weigh some ten times their text. */
-  private readonly whole = new Recent<Walk, Walk>(KEPT_SIZE / 2, (walk) => this.release([walk]));
+  private readonly whole = new Recent<Walk, Walk>(2 * KEPT_SIZE, (walk) => this.release([walk]));
 
   constructor(
     readonly projectDir: string,
@@ -89,9 +89,11 @@ export class Store {
     return walk;
   }
 
-  /** Lets go of a file's forms, which a pass over a large project will not need again. */
+  /** A pass over a large project will not need a file's forms again, and needs less room than a refactoring. */
   lighten(path: string): void {
     this.release(this.walks.get(path) ?? []);
+    this.walks.trim(KEPT_SIZE);
+    this.whole.trim(KEPT_SIZE / 2);
   }
 
   private release(walks: Walk[]): void {

@@ -23,8 +23,10 @@ export async function scopesOf(plan: Plan, ids: NameId[]): Promise<Scope[]> {
     const [namespace, name] = split(id);
     for (const file of await plan.project.files(namespace === 'user' ? [] : namespace.split(/[.-]/)))
       for (const section of file.namespaces) {
+        const holdsName = file.text.includes(name);
         const isReferred = () =>
-          (section.requires.some((one) => one.namespace === namespace) || section.imports.length > 0) &&
+          (section.requires.some((one) => one.namespace === namespace && (one.refersAll || holdsName)) ||
+            (holdsName && section.imports.length > 0)) &&
           file.resolve(name, section.form?.end).concat(file.resolve(name)).includes(id);
         if (section.name === namespace || isReferred()) scopes.push({ id, section });
         await plan.pause();

@@ -51,7 +51,8 @@ async function checkFields(plan: Plan, name: string): Promise<void> {
 /** `:req-un [::id]` makes a spec of the plain key `:id`, so the two go by one name. */
 async function noteUnqualifiedKeys(plan: Plan, old: NameId): Promise<void> {
   const [namespace, name] = split(old);
-  for (const file of await plan.project.files(['-un', name]))
+  const holding = (key: string) => plan.project.files([key, name]);
+  for (const file of new Set([...(await holding(':req-un')), ...(await holding(':opt-un'))]))
     for (const reference of file.references(name)) {
       if (namespace ? !reference.targets.includes(old) : !reference.targets[0]?.startsWith(':')) continue;
       const [vector, list] = entryAt(plan.tree(file.path), reference.token.start)?.parents ?? [];
