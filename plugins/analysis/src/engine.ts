@@ -43,7 +43,7 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced'> {
     this.store = new Store(projectDir, syntax, modules, libraries);
   }
 
-  async project({ folders = [], thorough, ...options }: ProjectOptions = {}): Promise<ProjectAnalysis> {
+  async project({ folders = [], ...options }: ProjectOptions = {}): Promise<ProjectAnalysis> {
     const outside = folders.filter(
       (folder) => !isInside(this.projectDir, folder) && statOf(folder)?.isDirectory(),
     );
@@ -51,7 +51,7 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced'> {
     const listed = await reporting(
       'Listing files',
       options,
-      Promise.all(indexes.map((index) => index.current(options.signal, thorough))),
+      Promise.all(indexes.map((index) => index.current(options.signal, options.thorough))),
     );
     const [own, other] = listed;
     const paths = own && !other ? own : new ListedPaths([...new Set(listed.flatMap(({ all }) => all))]);
@@ -71,7 +71,9 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced'> {
     // Most writes bring no finding and bear on no other file, and it takes no fresh listing to tell so.
     const world = this.worldOf(known);
     const quick = await introducedBy(revisions, world, options, false);
-    const mayBeOwn = (namespace: string) => origin.includes(sep + munged(namespace).split('.')[0] + sep);
+    // A namespace that was not found may be in a new file. To a process that has listed nothing, that costs more to rule out.
+    const mayBeOwn = (namespace: string) =>
+      this.stateDir !== undefined || origin.includes(sep + munged(namespace).split('.')[0] + sep);
     if (quick?.length === 0 && ![...world.disk.unfound].some(mayBeOwn)) return quick;
     const current = await index.current(options.signal);
     return (

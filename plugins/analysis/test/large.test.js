@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
@@ -12,6 +13,9 @@ import { filterOf, testFor } from '../src/files/word-filter.ts';
 const user = (name) => `(ns ${name} (:require [app.lib :as l]))\n(l/target)\n`;
 /** As long as `user`'s text, so that only the content tells them apart. */
 const idle = (name) => `(ns ${name} (:require [app.lib :as l]))\n(l/others)\n`;
+
+const QUEUE_FILE = '/proc/sys/fs/inotify/max_queued_events';
+const QUEUE = fs.existsSync(QUEUE_FILE) ? Math.min(Number(fs.readFileSync(QUEUE_FILE)), 100_000) : 0;
 
 let root;
 let client;
@@ -37,8 +41,8 @@ function lay(name) {
   fs.linkSync(at('src/d2/f2.clj'), join(root, `${name}-link.clj`));
 }
 
-async function users() {
-  const references = await (await client.use('analysis').project()).references('app.lib/target');
+async function users(options) {
+  const references = await (await client.use('analysis').project(options)).references('app.lib/target');
   const paths = references.map(({ path }) => relative(dir, path));
   return paths.filter((path) => path !== 'src/app/lib.clj').sort();
 }
@@ -94,7 +98,7 @@ const CHANGES = {
     return ['ignored/a.clj'];
   },
   'more events than the queue holds': () => {
-    for (let n = 0; n < 10_000; n++) write(`src/d6/${n % 2}.log`, 'x');
+    for (let n = 0; n < QUEUE + 100; n++) fs.appendFileSync(at(`src/d6/${n % 2}.log`), 'x');
     write('src/d7/f7.clj', user('d7.f7'));
     return ['src/d7/f7.clj'];
   },
@@ -102,7 +106,7 @@ const CHANGES = {
 
 beforeAll(async () => {
   root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'replwright-large-')));
-  for (const name of ['running', 'stopped', 'damaged']) lay(name);
+  for (const name of ['running', 'stopped', 'damaged', 'switched']) lay(name);
   await sleep(SETTLING_MS + 100);
 });
 afterEach(() => server?.close());
@@ -118,6 +122,33 @@ describe('a project that is large enough to be indexed', () => {
     }
     fs.rmSync(at('src/app/first.clj'));
     expect(await users()).toEqual(expected.slice(1).sort());
+    // No watcher sees this one.
+    fs.linkSync(at('src/d8/f8.clj'), `${dir}-late.clj`);
+    fs.writeFileSync(`${dir}-late.clj`, user('d8.f8'));
+    expect(await users({ thorough: true })).toContain('src/d8/f8.clj');
+  });
+
+  test('follows git from branch to branch, among cancelled and concurrent calls', async () => {
+    await indexed('switched');
+    const git = (line) =>
+      execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.com', ...line.split(' ')], {
+        cwd: dir,
+      });
+    for (const line of ['init -q -b old', 'add -A', 'commit -qm old', 'checkout -qb new', 'mv src/d9 src/e9'])
+      git(line);
+    const added = ['src/d1/f1.clj', 'src/e9/f9.clj', 'src/n/e/w.clj'];
+    for (const path of added) write(path, user('any'));
+    for (const line of ['add -A', 'commit -qm new']) git(line);
+    for (let round = 0; round < 6; round++) {
+      git(`checkout -q ${round % 2 ? 'new' : 'old'}`);
+      const stop = new AbortController();
+      const cancelled = users({ signal: stop.signal }).catch(() => {});
+      await sleep(round * 2);
+      stop.abort();
+      const expected = ['src/app/first.clj', ...(round % 2 ? added : [])];
+      expect(await Promise.all([users(), users(), users()])).toEqual([expected, expected, expected]);
+      await cancelled;
+    }
   });
 
   test('has the changes that were made while no server ran', async () => {

@@ -65,6 +65,42 @@ test('the users of a var that the write removed are told so, and get no guess', 
   ]);
 });
 
+test.each([
+  ['(l/nope)', '(o/nope)', 'b.clj', 'b.clj:3:2: error: o has no nope'],
+  ['[x]', '[x y]', 'a.clj', 'b.clj:2:2: error: a/f is called with 1 argument but takes 2'],
+])('%s to %s is a new mistake', async (from, to, path, expected) => {
+  const client = await open({
+    'a.clj': '(ns a)\n(defn f [x] x)',
+    'o.clj': '(ns o)',
+    'b.clj': '(ns b (:require [a :as l :refer [f] :rename {f g}] [o]))\n(g 1)\n(l/nope)',
+  });
+  expect(await answer(client, 'file_edit', edit(from, to, path))).toContain(expected);
+});
+
+test('a write is checked against a namespace that was made just before it', async () => {
+  const client = await open({ 'src/app/a.clj': '(ns app.a)' });
+  await answer(client, 'clojure_lint', {});
+  await answer(client, 'file_write', {
+    file_path: 'src/util/text.clj',
+    content: '(ns util.text) (defn f [a] a)',
+  });
+  const content = '(ns app.b (:require [util.text :as t])) (t/f 1 2)';
+  expect(await answer(client, 'file_write', { file_path: 'src/app/b.clj', content })).toContain('takes 1');
+});
+
+test('silenced findings take no room from others, and a check that stops says so', async () => {
+  const unknown = (count) => Array.from({ length: count }, (_, n) => `(defn g${n} [] db${n})\n`).join('');
+  const client = await open({
+    '.clj-kondo/config.edn': '{:linters {:unresolved-symbol {:level :off}}}',
+    'a.clj': `(ns a)\n${unknown(250)}(inc 1 2)`,
+    'b.clj': `(ns b)\n${unknown(2100)}(inc 1 2)`,
+  });
+  expect(findingsIn(await answer(client, 'clojure_lint', {}))).toEqual([
+    expect.stringMatching(/^a.clj:252:2: error: clojure.core\/inc/),
+    expect.stringMatching(/^b.clj:2001:1: warning: the checks stop here/),
+  ]);
+});
+
 describe('a batch', () => {
   test('is judged by where it ends', async () => {
     const edits = [edit('one [a]', 'one [a b]'), edit('(one 1)', '(one 1 2)')];

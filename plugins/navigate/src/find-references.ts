@@ -77,7 +77,9 @@ export async function findReferences(
   }
   return {
     id,
-    definedAt: defined.map((one) => placeOf(project, one)),
+    definedAt: defined
+      .toSorted((a, b) => (a.path === b.path ? a.start - b.start : 0))
+      .map((one) => placeOf(project, one)),
     uses,
     tree: asksTree
       ? { ...asked, nodes: await callTree(project, use('syntax'), id, asked.direction, asked.depth, wanted) }

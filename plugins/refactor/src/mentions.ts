@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { escaped } from './names.js';
 import { nodesAt } from './nodes.js';
-import { listed, type Plan } from './plan.js';
+import { firstLines, type Plan } from './plan.js';
 
 const PROSE = /\.(md|markdown|adoc|org|rst)$/i;
 const SCRIPTS = /\.(json|ya?ml|toml|xml|properties|html|sh|[cm]?js|ts|java|nix|clj[cs]?)$|^[^.]+$/i;
@@ -87,9 +87,9 @@ export async function noteMentions(
     if (pattern) search(path, await textOf(plan, path), pattern);
   }
   const caveat =
-    namesakes.length > 0 ? `, where it may mean ${listed(namesakes, 3).join(' or ')} instead` : '';
+    namesakes.length > 0 ? `, where it may mean ${firstLines(namesakes, 3).join(' or ')} instead` : '';
   if (found.size > 0)
     plan.notes.add(
-      [`Unsure: the old name is still written here${caveat}:`, ...listed([...found], LISTED)].join('\n'),
+      [`Unsure: the old name is still written here${caveat}:`, ...firstLines([...found], LISTED)].join('\n'),
     );
 }

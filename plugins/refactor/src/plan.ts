@@ -72,7 +72,7 @@ function shifted(offset: number, splices: Splice[], growth: number[]): number | 
 }
 
 /** The first of a list's lines, and how many more there are. */
-export function listed(lines: string[], limit = LISTED): string[] {
+export function firstLines(lines: string[], limit = LISTED): string[] {
   return lines.length > limit ? [...lines.slice(0, limit), `… and ${lines.length - limit} more.`] : lines;
 }
 
@@ -311,7 +311,7 @@ export class Plan {
         `${this.atLine(doubt, doubt.project)} (${doubt.reason}): ${this.excerpt(doubt, doubt.project)}`,
     );
     return [
-      ...(lines.length > 0 ? ['Unsure, and left for you to check:', ...listed([...new Set(lines)])] : []),
+      ...(lines.length > 0 ? ['Unsure, and left for you to check:', ...firstLines([...new Set(lines)])] : []),
       ...this.skippedLines().map((line) => `Unsure: ${line}`),
     ];
   }

@@ -1,6 +1,6 @@
 import type { FileAnalysis, Finding, NameId, ProjectAnalysis, Reference } from 'replwright/services';
 import { groupBy, holds, unique } from './names.js';
-import { listed, type Plan, type Spot } from './plan.js';
+import { firstLines, type Plan, type Spot } from './plan.js';
 
 /** One reference for each symbol or keyword, with what it means on all platforms together. */
 export function byToken(references: Reference[]): Reference[] {
@@ -106,7 +106,7 @@ export async function checkFindings(plan: Plan): Promise<void> {
     ({ path, line, column, message }) =>
       `${plan.workspace.display(path)}:${line}:${column}: error: ${message}`,
   );
-  throw plan.refusal(['the result would have these errors.', ...listed(lines, 10)].join('\n'));
+  throw plan.refusal(['the result would have these errors.', ...firstLines(lines, 10)].join('\n'));
 }
 
 /** A file that cannot be read as it should may hide a use: one that is not UTF-8 stops the work. */

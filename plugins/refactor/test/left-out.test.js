@@ -11,3 +11,34 @@ test('a refactoring that finds nothing names the files that the analysis left ou
   ])
     expect((await client.call(tool, args)).text).toMatch(/project does not .*\na.clj was left out: /);
 });
+
+async function renamed(files, symbol = 'app.lib/total') {
+  const client = await project({ files });
+  const { text, isError } = await client.call('rename_symbol', { symbol, new_name: 'sum' });
+  expect(isError, text).toBe(false);
+  return { text, client };
+}
+
+test('a large EDN file is named if it holds the name, and only then', async () => {
+  const rows = '{:id 1}\n'.repeat(140_000);
+  const { text } = await renamed({
+    'src/app/lib.clj': '(ns app.lib) (defn total [a] a)',
+    'seed.edn': `[app.lib/total ${rows}]`,
+    'other.edn': `[${rows}]`,
+  });
+  expect(text).toContain('Unsure: seed.edn was left out: it passes the limit of 1 MB for EDN.');
+  expect(text).not.toContain('other.edn');
+});
+
+test('a use in a file that is loaded with no in-ns is renamed or named', async () => {
+  const { text, client } = await renamed({
+    'src/app/lib.clj': '(ns app.lib) (defn total [a] a) (load "lib_bare" "lib_again")',
+    'src/app/lib_bare.clj': '(defn twice [a] (* 2 (total a)))',
+    'src/app/lib_again.clj': '(ns app.lib) (defn again [a] (total a))',
+    'src/app/web.clj': '(ns app.web (:require [app.lib :as l])) (load "web_more")',
+    'src/app/web_more.clj': '(l/total 1)',
+  });
+  expect(text).toContain('src/app/lib_bare.clj:1 (app.lib loads this file, which has no in-ns)');
+  expect(text).toContain('src/app/web_more.clj:1 (app.web loads this file, which has no in-ns)');
+  expect(client.read('src/app/lib_again.clj')).toContain('(sum a)');
+});

@@ -85,8 +85,9 @@ export class FileIndex {
     const tests = groups.map(testFor);
     const paths: string[] = [];
     let unfiltered = 0;
-    for (const { path, filter } of files) {
-      if (!names || !filter) unfiltered++;
+    for (const { path, filter, checkedIn } of files) {
+      // A filter may have come from the thread since its file's turn to be checked.
+      if (!names || !filter || checkedIn < 0) unfiltered++;
       else if (!tests.some((test) => test(filter))) continue;
       paths.push(path);
     }

@@ -1,7 +1,7 @@
 import type { Steps } from '../pace.js';
 import type { Resolver } from '../project/resolver.js';
 import type { Finding, NameId } from '../service.js';
-import { isEvaluated, type LibraryFact, type NameUse } from '../walk/facts.js';
+import { isEvaluated, type LibraryFact, type NameUse, written } from '../walk/facts.js';
 import type { PlacedForm } from '../walk/file.js';
 import { compilersOf } from './compiled.js';
 import { type Lookup, lookUp } from './lookup.js';
@@ -50,6 +50,11 @@ const MOST_DOUBTS = 2000;
 /** The names of other dialects are not in our tables, and build files are data. */
 const UNCHECKED = /\.(edn|cljd|cljr|lpy|jank)$|[\\/](project|profiles|data_readers)\.cljc?$/i;
 
+const STOPPED = {
+  level: 'warning',
+  message: 'the checks stop here, as too much in this file is wrong or unknown',
+} as const;
+
 type Reported = [LintRule, Mistake];
 
 const isLookedUp = (use: NameUse) =>
@@ -82,7 +87,7 @@ function symbolReports(
       let found: Reported | undefined;
       for (const rule of lookup.state === 'unknown' ? [] : rules) {
         const verdict = found ? undefined : rule.symbol?.(occurrence);
-        if (verdict) found = [rule, { ...verdict, start: form.start + use.from }];
+        if (verdict) found = [rule, { key: written(use), ...verdict, start: form.start + use.from }];
       }
       if (!found) {
         if (resolver.file.runtimes.length > 1) passed.add(use.from);
@@ -110,47 +115,53 @@ function* librariesOf(form: PlacedForm, { world, source }: Resolver, unread: Set
   }
 }
 
-/** What is wrong in a file, in order. With `written`, in just those forms and by the rules for a write too. */
+export interface KeyedFinding {
+  finding: Finding;
+  /** The same for the same mistake in another version of the file. */
+  key: string;
+}
+
+/** What is wrong in a file, in order. With `forms`, in just those and by the rules for a write too. */
 export function* findingsIn(
   resolver: Resolver,
-  written?: readonly PlacedForm[],
+  forms?: readonly PlacedForm[],
   removed: ReadonlySet<NameId> = new Set(),
-): Steps<Finding[]> {
+): Steps<KeyedFinding[]> {
   const { file, world } = resolver;
   if (
     UNCHECKED.test(file.path) &&
     !file.sections.some(({ namespace }) => namespace.declared && /\.cljc?$/.test(file.path))
   )
     return [];
-  const rules = RULES.filter((rule) => written || !rule.onlyWhenWritten);
+  const rules = RULES.filter((rule) => forms || !rule.onlyWhenWritten);
   const symbolRules = rules.filter((rule) => rule.symbol);
-  const reports: Reported[] = [];
   const unread = new Set(file.sections.flatMap(({ mappings }) => mappings.libraries));
   const budget = { doubts: MOST_DOUBTS };
-  const add = (rule: LintRule, found: Mistake[] = []) => {
-    for (const report of found) reports.push([rule, report]);
+  // A form with reader conditionals is read once for each platform.
+  const seen = new Set<number>();
+  const reports: Reported[] = [];
+  let stop: number | undefined;
+  const add = (rule: LintRule, report: Mistake) => {
+    if (seen.has(report.start)) return;
+    seen.add(report.start);
+    if (reports.length >= MOST_FINDINGS) stop ??= report.start;
+    else if (!isSilenced(resolver, rule.name, report)) reports.push([rule, report]);
   };
-  for (const form of written ?? file.forms) {
-    if (reports.length >= MOST_FINDINGS) break;
+  for (const form of forms ?? file.forms) {
+    if (stop !== undefined) break;
     yield* librariesOf(form, resolver, unread);
-    for (const rule of rules) add(rule, rule.form?.(form, resolver));
-    reports.push(...symbolReports(resolver, form, symbolRules, budget, removed).slice(0, MOST_FINDINGS));
+    for (const rule of rules) for (const report of rule.form?.(form, resolver) ?? []) add(rule, report);
+    for (const reported of symbolReports(resolver, form, symbolRules, budget, removed)) add(...reported);
+    if (budget.doubts <= 0) stop ??= form.start;
     yield;
   }
-  for (const rule of rules) add(rule, rule.file?.(resolver, written));
+  for (const rule of rules) for (const report of rule.file?.(resolver, forms) ?? []) add(rule, report);
+  if (stop !== undefined) reports.push([{ name: 'too-many-findings' }, { start: stop, ...STOPPED }]);
   if (reports.length === 0 || world.configOf(file.path).excludes(file.path)) return [];
-  // A form with reader conditionals is read once for each platform.
-  const once = new Map(reports.reverse().map((reported) => [reported[1].start, reported]));
-  return [...once.values()]
+  return reports
     .sort(([, a], [, b]) => a.start - b.start)
-    .slice(0, MOST_FINDINGS)
-    .filter(([{ name }, report]) => !isSilenced(resolver, name, report))
-    .map(([{ name }, { start, level, message }]) => ({
-      path: file.path,
-      start,
-      ...file.position(start),
-      level,
-      rule: name,
-      message,
+    .map(([{ name: rule }, { start, level, message, key = message }]) => ({
+      finding: { path: file.path, start, ...file.position(start), level, rule, message },
+      key: `${rule} ${key}`,
     }));
 }

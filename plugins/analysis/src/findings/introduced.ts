@@ -32,10 +32,8 @@ function* keyed({
   forms,
   removed,
 }: Side): Steps<{ finding: Finding; what: string; where: string }[]> {
-  return (yield* findingsIn(resolver, forms, removed)).map((finding) => {
+  return (yield* findingsIn(resolver, forms, removed)).map(({ finding, key: what }) => {
     const form = resolver.file.forms.findLast(({ start }) => start <= finding.start);
-    // The cure, a line or a namespace's name may differ where the mistake does not.
-    const what = `${finding.rule} ${finding.message.split(': ')[0]?.replace(/ line \d+|[^\s/]+\/|^\S+(?= has no | seems to have no )/g, '')}`;
     return { finding, what, where: `${form?.definitions[0]?.label ?? form?.walked.text} ${what}` };
   });
 }
@@ -110,7 +108,15 @@ async function inCallers(
   for (const [namespace, names] of pending) {
     const clue = gone.has(namespace) ? reaching(namespace) : both(anyName(...names), reaching(namespace));
     const wanted = new Set(names);
-    const formsOf = (file: WalkedFile) => formsUsing(file, wanted);
+    const formsOf = (file: WalkedFile) => {
+      const refers = file.sections.flatMap(({ mappings }) =>
+        mappings.libraries.flatMap((one) => [...one.refers]),
+      );
+      return formsUsing(
+        file,
+        new Set([...names, ...refers.flatMap(([here, there]) => (wanted.has(there) ? here : []))]),
+      );
+    };
     await paced(await after.holding(clue, options.signal), options, function* (path) {
       const resolver = clue.admits(after.source(path)?.text ?? '') && (yield* resolverAt(after, path));
       if (!resolver) return;

@@ -8,6 +8,8 @@ import type { Lookup } from './lookup.js';
 export interface Verdict extends Pick<Finding, 'level' | 'message'> {
   /** The names by which a config may exclude it. */
   subjects?: string[];
+  /** What stays the same of it when other code changes. By default its message, or a symbol as it is written. */
+  key?: string;
 }
 
 export interface Mistake extends Verdict {

@@ -40,7 +40,7 @@ export function nearestName(name: string, candidates: Iterable<string>): string 
   return best;
 }
 
-export const didYouMean = (name: string | undefined, otherwise: string): string =>
+export const suggestionOr = (name: string | undefined, otherwise: string): string =>
   name ? `did you mean ${name}?` : otherwise;
 
 export const localsAt = ({ walked }: PlacedForm, { start }: NameUse): string[] =>

@@ -44,7 +44,7 @@ export async function findingsOf(
 
   function* enter(path: string): Steps {
     const { world } = sweep;
-    const source = unseen.delete(path) && world.source(path);
+    const source = unseen.delete(path) && world.source(path, () => true);
     if (!source) return;
     const problem = yield* firstProblem(source, world.store.syntax);
     const sections = problem || paths.length === 1 ? [] : (yield* world.summarising(source)).sections;

@@ -24,7 +24,10 @@ export function* firstProblem({ path, text }: Source, syntax: Syntax): Steps<Pro
 /** One fault of syntax tends to cause the next, and spoils the other checks, so it is told alone. */
 export function* wholeFindings(world: World, source: Source, problem: Problem | undefined): Steps<Finding[]> {
   const { path } = source;
-  if (!problem) return yield* findingsIn(new Resolver(world, source, yield* world.walking(source)));
+  if (!problem) {
+    const found = yield* findingsIn(new Resolver(world, source, yield* world.walking(source)));
+    return found.map(({ finding }) => finding);
+  }
   const { offset: start, line, column, message } = problem;
   return world.configOf(path).excludes(path)
     ? []

@@ -12,7 +12,7 @@ const LINT_CONFIG = /^clj-kondo\.exports\/.+\/config\.edn$/;
 const SOURCE = /\.clj[sc]?$/;
 
 /** The sources and lint configs of one library. Each is unpacked when it is first asked for. */
-class Contents {
+class LibrarySources {
   readonly entries = new Set<string>();
   private readonly files = new Map<string, LibraryFile>();
 
@@ -41,9 +41,9 @@ class Contents {
 
 export class LibraryIndex implements Libraries {
   private readonly classPaths = new Map<string, { stamp: string; classPath: ClassPath }>();
-  private readonly contents = new Map<string, { stamp: string; contents: Contents }>();
+  private readonly contents = new Map<string, { stamp: string; contents: LibrarySources }>();
   /** Which library has each entry, for one class path. */
-  private readonly holders = new WeakMap<ClassPath, Map<string, Contents>>();
+  private readonly holders = new WeakMap<ClassPath, Map<string, LibrarySources>>();
   readonly among = librariesAmong;
   readonly open = openArchive;
 
@@ -101,7 +101,7 @@ export class LibraryIndex implements Libraries {
     return shared.length > 0 ? shared : declaredEntries(module, this.modules);
   }
 
-  private holdersFor(path: string): Map<string, Contents> {
+  private holdersFor(path: string): Map<string, LibrarySources> {
     const classPath = this.classPath(path);
     let holders = this.holders.get(classPath);
     if (!holders) {
@@ -115,10 +115,10 @@ export class LibraryIndex implements Libraries {
     return holders;
   }
 
-  private contentsOf(library: Library): Contents {
+  private contentsOf(library: Library): LibrarySources {
     const stamp = stampOf(library.path);
     const known = this.contents.get(library.path);
-    const contents = known?.stamp === stamp ? known.contents : new Contents(library);
+    const contents = known?.stamp === stamp ? known.contents : new LibrarySources(library);
     this.contents.set(library.path, { stamp, contents });
     return contents;
   }

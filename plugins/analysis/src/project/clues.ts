@@ -1,7 +1,8 @@
 import type { Sought } from '../files/file-index.js';
 import { CORE, munged } from '../walk/names.js';
 
-// These tell from its text alone that a file cannot matter, which spares walking it. They never tell that it does.
+// These tell from its text alone that a file cannot matter to a question, which spares walking it.
+// Each must let through all that the walk would find, and clues.test.js holds them to that.
 
 const IN_NAME = /[\w*!?<>-]/;
 
@@ -55,6 +56,8 @@ export const both = (one: Clue, other: Clue): Clue => ({
   names: true,
   admits: (text) => one.admits(text) && other.admits(text),
 });
+
+export const LOADING: Clue = { groups: [['load']], names: true, admits: (text) => /[(:/]load\s/.test(text) };
 
 export const declaring = (namespace: string): Clue =>
   namespace === 'user'

@@ -5,14 +5,14 @@ import type { BuildDependency } from '../modules/types.js';
 import type { LintConfig } from './lint-config.js';
 import type { Paths } from './paths.js';
 import { remembered } from './remembered.js';
-import type { Source } from './sources.js';
+import { isSource, type LeftOut, type Source } from './sources.js';
 import type { Store } from './store.js';
 
 /** What one call has found on disk. It asks after each thing once. */
 export class Disk {
   /** The namespaces for which no source was found. */
   readonly unfound = new Set<string>();
-  private readonly sources = new Map<string, Source | undefined>();
+  private readonly sources = new Map<string, Source | LeftOut | undefined>();
   private readonly holders = new Map<string, Promise<string[]>>();
   private readonly homes = new Map<string, string>();
   private readonly modules = new Map<string, string | undefined>();
@@ -44,13 +44,12 @@ export class Disk {
     });
   }
 
-  source(path: string): Source | undefined {
-    return remembered(this.sources, path, () => {
-      const found = this.store.sources.current(path);
-      if (typeof found !== 'string') return found;
-      this.skipped.set(path, found);
-      return undefined;
-    });
+  /** A file that is left out is noted, unless its text shows that it does not matter. */
+  source(path: string, matters?: (text: string) => boolean): Source | undefined {
+    const found = remembered(this.sources, path, () => this.store.sources.current(path));
+    if (!found || isSource(found)) return found;
+    if (found.text === undefined || matters?.(found.text)) this.skipped.set(path, found.reason);
+    return undefined;
   }
 
   /** The nearest folder that may have a build file or a lint config. All the files under it see the same. */

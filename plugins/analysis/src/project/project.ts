@@ -1,5 +1,5 @@
 import { sep } from 'node:path';
-import { type CallOptions, nearest } from 'replwright/plugin';
+import { nearest } from 'replwright/plugin';
 import { findingsOf } from '../findings/sweep.js';
 import { unusedVars } from '../findings/unused-vars.js';
 import { inSlices, paced, reporting, type Steps } from '../pace.js';
@@ -11,19 +11,37 @@ import type {
   NameId,
   Namespace,
   ProjectAnalysis,
+  ProjectOptions,
   Reference,
 } from '../service.js';
 import { bundledVars } from '../tables/runtime.js';
 import type { FileSummary } from '../walk/file.js';
 import { CORE, split } from '../walk/names.js';
-import { ANY_FILE, allTexts, anyName, both, type Clue, declaring, definingAll, reaching } from './clues.js';
+import {
+  ANY_FILE,
+  allTexts,
+  anyName,
+  both,
+  type Clue,
+  declaring,
+  definingAll,
+  LOADING,
+  reaching,
+} from './clues.js';
 import { AnalysedFile } from './file.js';
 import { nearWords } from './near-words.js';
 import { remembered } from './remembered.js';
 import { Resolver } from './resolver.js';
-import { keywordSearch, namespaceSearch, referencesIn, type Search, VarSearch } from './search.js';
+import {
+  keywordSearch,
+  namespaceSearch,
+  referencesIn,
+  type Search,
+  usesInLoaded,
+  VarSearch,
+} from './search.js';
 import type { Source } from './sources.js';
-import type { World } from './world.js';
+import type { Part, World } from './world.js';
 
 /** `->Point` and `map->Point` are not written where they are defined. */
 const defining = (name: string) => anyName(name.replace(/^(map)?->(?=.)/, ''));
@@ -41,7 +59,7 @@ export class Project implements ProjectAnalysis {
 
   constructor(
     private readonly world: World,
-    private readonly options: CallOptions,
+    private readonly options: ProjectOptions,
   ) {}
 
   get paths(): readonly string[] {
@@ -194,7 +212,21 @@ export class Project implements ProjectAnalysis {
     const renamed = found.some(
       ({ role, path }) => role === 'refer' && this.world.source(path)?.text.includes(':rename'),
     );
-    return renamed ? this.search(new VarSearch(id, defined, ['in-ns'])) : found;
+    const sure = renamed ? await this.search(new VarSearch(id, defined, ['in-ns'])) : found;
+    return [...sure, ...usesInLoaded(this.world, await this.loadersOf(id, defined), id, sure)];
+  }
+
+  /** The parts that may load a file which uses a var. It takes one more search to find those of other namespaces. */
+  private loadersOf(id: NameId, defined: Defined[]): Promise<Part[]> | Part[] {
+    const [namespace = ''] = split(id);
+    if (!this.options.thorough)
+      return this.world.partsIn(
+        defined.flatMap(({ path }) => this.world.source(path) ?? []),
+        namespace,
+      );
+    return this.collect(both(LOADING, reaching(namespace)), (file, source) =>
+      file.sections.map((section) => ({ source, file, section })),
+    );
   }
 
   /** A namespace is mostly in the file that its name asks for, which spares a search. */
@@ -230,7 +262,7 @@ export class Project implements ProjectAnalysis {
     const found: (readonly Item[])[] = [];
     const paths = await reporting('Searching files', options, world.holding(clue, options.signal));
     await paced(paths, options, function* (path): Steps {
-      const source = world.source(path);
+      const source = world.source(path, withForms ? clue.admits : undefined);
       if (source && clue.admits(source.text))
         found.push(take(yield* withForms ? world.walking(source) : world.summarising(source), source));
     });

@@ -4,9 +4,10 @@ import { isKeyword, type LibraryFact, type NameUse, type OpaqueCall } from '../w
 import type { PlacedDefinition, PlacedForm, Section, WalkedFile } from '../walk/file.js';
 import { demunged, split } from '../walk/names.js';
 import { overlap, runtimesOn } from '../walk/platforms.js';
+import { LOADING } from './clues.js';
 import { remembered } from './remembered.js';
 import type { Source } from './sources.js';
-import type { Part, World } from './world.js';
+import { isNamedFor, type Part, type World } from './world.js';
 
 /** Where a use stands: enough of a form to resolve its names. */
 export type Site = Pick<PlacedForm, 'start' | 'section'>;
@@ -46,7 +47,14 @@ export class Resolver {
   siblingsOf(section: Section): Part[] {
     return remembered(this.ownParts, section, () => {
       const { name, declared, form } = section.namespace;
-      return !declared && form ? this.partsOf(name) : this.world.partsIn([this.source], name);
+      if (!declared && form) return this.partsOf(name);
+      // A file that another loads may repeat its `ns`.
+      const { world, source } = this;
+      const loaders = (declared && !isNamedFor(source.path, name) ? world.required(name, source) : []).filter(
+        ({ text }) => LOADING.admits(text),
+      );
+      const loading = world.partsIn(loaders, name);
+      return loading.some((part) => part.source === source) ? loading : world.partsIn([source], name);
     });
   }
 

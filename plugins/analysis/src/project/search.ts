@@ -4,21 +4,22 @@ import type { PlacedForm } from '../walk/file.js';
 import { munged, split } from '../walk/names.js';
 import { anyName, both, type Clue, reaching } from './clues.js';
 import { referenceOf } from './reference.js';
-import { hiddenBy, type Resolver } from './resolver.js';
+import { hiddenBy, Resolver } from './resolver.js';
+import type { Part, World } from './world.js';
 
 /** True for a reference as it stands, a sentence for one in doubt, and false for none. */
-type Verdict = boolean | string;
+type Judgement = boolean | string;
 
 /** Finds the references to one thing. */
 export interface Search {
   readonly clue: Clue;
   /** Undefined to look at every use. */
   namesIn(resolver: Resolver): ReadonlySet<string> | undefined;
-  judge(use: NameUse, targets: NameId[], form: PlacedForm, resolver: Resolver): Verdict;
+  judge(use: NameUse, targets: NameId[], form: PlacedForm, resolver: Resolver): Judgement;
 }
 
 /** In the order of the text. A form with reader conditionals is read several times, and reported once. */
-export function referencesIn(resolver: Resolver, search: Search): Reference[] {
+export function referencesIn(resolver: Resolver, search: Omit<Search, 'clue'>): Reference[] {
   const names = search.namesIn(resolver);
   const found = new Map<number, Reference>();
   for (const form of resolver.file.forms) {
@@ -45,6 +46,18 @@ export function referencesIn(resolver: Resolver, search: Search): Reference[] {
     }
   }
   return [...found.values()].sort((a, b) => a.start - b.start);
+}
+
+/** A file that is loaded with no `in-ns` is walked apart from its namespace, so there any use of the name may be one. */
+export function usesInLoaded(world: World, loaders: Part[], id: NameId, known: Reference[]): Reference[] {
+  const [, name] = split(id);
+  const names = new Set([name, `->${name}`, `map->${name}`]);
+  return [...world.looselyLoaded(loaders)].flatMap(([source, namespace]) =>
+    referencesIn(new Resolver(world, source), {
+      namesIn: () => names,
+      judge: (use) => !isKeyword(use) && `${namespace} loads this file, which has no in-ns`,
+    }).filter(({ start }) => !known.some((one) => one.path === source.path && one.start === start)),
+  );
 }
 
 export function keywordSearch(id: NameId): Search {
@@ -112,7 +125,7 @@ export class VarSearch implements Search {
     return names;
   }
 
-  judge(use: NameUse, targets: NameId[], form: PlacedForm, resolver: Resolver): Verdict {
+  judge(use: NameUse, targets: NameId[], form: PlacedForm, resolver: Resolver): Judgement {
     const { role, name } = use;
     const { kinds } = this;
     if (isKeyword(use) || role === 'namespace') return false;
@@ -145,7 +158,7 @@ export class VarSearch implements Search {
     return this.isMember ? [...names, munged(this.name)] : names;
   }
 
-  private judgeUnresolved(use: NameUse, { section }: PlacedForm, text: string): Verdict {
+  private judgeUnresolved(use: NameUse, { section }: PlacedForm, text: string): Judgement {
     const { role, around } = use;
     const { namespace, kinds } = this;
     if (role === 'class' || role === 'member' || role === 'method') {

@@ -40,6 +40,8 @@ function isAt(resource: string): (path: string) => boolean {
   };
 }
 
+export const isNamedFor = (path: string, namespace: string): boolean => isAt(resourceOf(namespace))(path);
+
 /** The files as they are at one moment, or would be after some changes, and what requires what among them. */
 export class World {
   readonly store: Store;
@@ -87,8 +89,8 @@ export class World {
     return this.paths().filter((path) => wanted.has(path) || this.changes.has(path));
   }
 
-  source(path: string): Source | undefined {
-    if (!this.changes.has(path)) return this.disk.source(path);
+  source(path: string, matters?: (text: string) => boolean): Source | undefined {
+    if (!this.changes.has(path)) return this.disk.source(path, matters);
     return remembered(this.planned, path, () => {
       const text = this.changes.get(path)?.replace(/^\ufeff/, '');
       return text !== undefined && this.store.syntax.isClojure(path, text)
@@ -160,6 +162,22 @@ export class World {
       }
     }
     return parts;
+  }
+
+  /** The files that some parts load, and that do not join the namespace by `in-ns`, each with its loader's namespace. */
+  looselyLoaded(parts: readonly Part[]): Map<Source, string> {
+    const found = new Map<Source, string>();
+    const queue = parts.map(({ source, section: { namespace } }) => ({ source, ...namespace }));
+    for (const { source, name, loads } of queue)
+      for (const loaded of loads.flatMap((load) => this.loaded(load, name, source) ?? [])) {
+        const [first] = this.summary(loaded).sections;
+        if (!first || found.has(loaded) || loaded.neededBy) continue;
+        const { form, declared, name: own } = first.namespace;
+        if (form && !(declared && own === name)) continue;
+        found.set(loaded, name);
+        queue.push({ ...first.namespace, source: loaded, name });
+      }
+    return found;
   }
 
   /** `load` takes a path from the namespace's folder, or with a slash from the root of the class path. */

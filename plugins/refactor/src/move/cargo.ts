@@ -1,7 +1,7 @@
 import type { Defined, FileAnalysis, NameId, Namespace, Range, Reference } from 'replwright/services';
 import { holds, split, unique } from '../names.js';
 import { nodesAt } from '../nodes.js';
-import { listed, type Plan } from '../plan.js';
+import { firstLines, type Plan } from '../plan.js';
 
 /** To move more vars than this for the sake of a private one is no cure. */
 const FEW = 8;
@@ -101,7 +101,7 @@ export class Cargo {
   /** A sentence that names what else to move, so that nothing private and no cycle stands in the way. */
   advice(extra: NameId[], mustStandAlone = false): string {
     const more = this.companions(extra, mustStandAlone);
-    return more.length > 0 ? ` Move these too: ${listed(more, 200).join(', ')}.` : '';
+    return more.length > 0 ? ` Move these too: ${firstLines(more, 200).join(', ')}.` : '';
   }
 
   private companions(extra: NameId[], mustStandAlone = false): NameId[] {

@@ -2,18 +2,15 @@ import { type Dirent, existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { isInside, pacer } from 'replwright/plugin';
 import type { Entry, WalkOptions } from '../service.js';
+import { ifInReach } from './git-files.js';
 import { type Rules, rulesIn } from './rules.js';
 
 const VERSION_CONTROL = new Set(['.git', '.hg', '.svn', '.jj']);
 
-function list(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch {
-    // A folder that is unreadable, or gone by now, is shown without content.
-    return [];
-  }
-}
+/** A folder that is forbidden, or gone by now, is shown without content. */
+const list = (folder: string): Dirent[] =>
+  ifInReach(() => readdirSync(folder, { withFileTypes: true }))?.sort((a, b) => (a.name < b.name ? -1 : 1)) ??
+  [];
 
 function kindOf(entry: Dirent): Entry['kind'] | undefined {
   if (VERSION_CONTROL.has(entry.name)) return undefined;

@@ -26,7 +26,9 @@ export class History {
     const known = this.writes.length;
     if (count > known) {
       throw new Error(
-        known === 0 ? 'There is no write to undo.' : `Only ${known} can be undone. Ask for fewer.`,
+        known === 0
+          ? 'There is no write to undo: only those since this client connected can be, and each `replwright call` connects anew.'
+          : `Only ${known} can be undone. Ask for fewer.`,
       );
     }
     const taken = this.writes.slice(-count);

@@ -23,6 +23,11 @@ export const invalidArity: LintRule = {
       return undefined;
     if (use.manner === 'operand' || mayBeBound(use, form)) return undefined;
     const message = `${lookup.id} is called with ${counted(args, 'argument')} but takes ${describeArities(lookup.arities)}`;
-    return { level: 'error', message, subjects: [lookup.id] };
+    return {
+      level: 'error',
+      message,
+      subjects: [lookup.id],
+      key: `${use.name} ${args} ${describeArities(lookup.arities)}`,
+    };
   },
 };

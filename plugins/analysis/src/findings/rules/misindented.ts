@@ -7,6 +7,6 @@ export const misindented: LintRule = {
     const tree = store.syntax.parse(file.text);
     const node = tree.forms[index];
     const lines = node ? store.syntax.misindented(tree, node) : [];
-    return lines.map(({ offset, message }) => ({ start: offset, level: 'warning', message }));
+    return lines.map(({ offset, message }) => ({ start: offset, level: 'warning', message, key: '' }));
   },
 };

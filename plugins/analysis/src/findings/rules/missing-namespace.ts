@@ -38,6 +38,7 @@ export const missingNamespace: LintRule = {
             start: start + at,
             level: 'warning' as const,
             message: `no source of ${namespace} was found: did you mean ${near}?`,
+            key: namespace,
           }
         : [];
     });

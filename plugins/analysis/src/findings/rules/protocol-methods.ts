@@ -6,7 +6,7 @@ import type { PlacedDefinition, PlacedForm } from '../../walk/file.js';
 import { munged, split } from '../../walk/names.js';
 import { overlap, runtimesOn } from '../../walk/platforms.js';
 import type { LintRule, Mistake } from '../rule.js';
-import { didYouMean, nearestName } from '../suggest.js';
+import { nearestName, suggestionOr } from '../suggest.js';
 import { describeArities } from './invalid-arity.js';
 
 const OBJECT_METHODS = new Set(['toString', 'equals', 'hashCode', 'finalize', 'clone']);
@@ -71,14 +71,21 @@ export const unresolvedProtocolMethod: LintRule = {
         const wanted = all.filter(isNamed(use.name)).flatMap((one) => one.arities ?? []);
         if (use.qualifier === 'Object' || OBJECT_METHODS.has(use.name)) return [];
         if (!all.some(isNamed(use.name))) {
-          const cure = didYouMean(
+          const cure = suggestionOr(
             nearestName(
               use.name,
               all.map(({ name }) => name),
             ),
             'add it to the protocol, or take it out',
           );
-          return [{ start, level: 'error', message: `${use.qualifier} has no method ${use.name}: ${cure}` }];
+          return [
+            {
+              start,
+              level: 'error',
+              message: `${use.qualifier} has no method ${use.name}: ${cure}`,
+              key: use.name,
+            },
+          ];
         }
         const wrong = wanted.some(({ variadic }) => variadic)
           ? undefined

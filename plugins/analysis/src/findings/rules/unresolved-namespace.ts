@@ -5,7 +5,7 @@ import type { PlacedForm } from '../../walk/file.js';
 import { isClassName, munged } from '../../walk/names.js';
 import { isHandedToMacro, lookUpVar, mayBeMacroWord } from '../lookup.js';
 import type { LintRule, Occurrence } from '../rule.js';
-import { didYouMean, namespaceFor, nearestName } from '../suggest.js';
+import { namespaceFor, nearestName, suggestionOr } from '../suggest.js';
 
 /** The cure for a class that is not imported, if it is the JDK's or one of a required namespace. */
 export function importFor(resolver: Resolver, name: string): string | undefined {
@@ -30,7 +30,7 @@ function cureFor({ use: { name, role }, form, resolver, runtime }: Occurrence, a
   const known = mappings.libraries.find((library) => library.namespace === namespace)?.alias;
   if (known && known !== alias) return `${namespace} goes by ${known} here`;
   if (namespace && !sure) return `add [${namespace} :as ${alias}] to :require`;
-  return didYouMean(sure ?? nearestName(alias, mappings.aliases.keys()), 'require its namespace');
+  return suggestionOr(sure ?? nearestName(alias, mappings.aliases.keys()), 'require its namespace');
 }
 
 /** Under a macro, `{:keys [app/id]}` is noted both as a symbol and as a keyword. */
@@ -80,7 +80,7 @@ export const unresolvedNamespace: LintRule = {
     )
       return undefined;
     const near = nearestName(qualifier, [...section.mappings.imports.keys(), ...DEFAULT_IMPORTS.keys()]);
-    const cure = importFor(resolver, qualifier) ?? didYouMean(near, 'import it');
+    const cure = importFor(resolver, qualifier) ?? suggestionOr(near, 'import it');
     return { level: 'error', message: `unknown class ${qualifier}: ${cure}`, subjects: [qualifier] };
   },
 };

@@ -1,6 +1,6 @@
 import { mayBeMacroWord } from '../lookup.js';
 import type { LintRule } from '../rule.js';
-import { didYouMean, isPlainSlip, nearestName, publicsOf, WAS_REMOVED } from '../suggest.js';
+import { isPlainSlip, nearestName, publicsOf, suggestionOr, WAS_REMOVED } from '../suggest.js';
 
 export const unresolvedVar: LintRule = {
   name: 'unresolved-var',
@@ -21,7 +21,7 @@ export const unresolvedVar: LintRule = {
     if (mayBeMacroWord(use) && !near) return undefined;
     const cure = removed.has(`${namespace}/${use.name}`)
       ? WAS_REMOVED
-      : didYouMean(near, 'define it there, or use another var');
+      : suggestionOr(near, 'define it there, or use another var');
     return { level: 'error', message: `${namespace} has no ${use.name}: ${cure}`, subjects };
   },
 };
