@@ -25,10 +25,10 @@ function sizeOf(value: unknown, depth = 0): number {
 const bare = (name: string) => name.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** A slip such as `DryRun` must not turn a preview into a write. Other unknown arguments get a notice. */
-function checkUnknown(given: string[], known: string[], ignored: Set<string>): void {
-  const absent = known.filter((name) => !given.includes(name));
-  for (const name of given.filter((key) => !known.includes(key))) {
+function checkUnknown(unknown: string[], absent: string[], ignored: Set<string>, outer: string[] = []): void {
+  for (const name of unknown) {
     const word = bare(name);
+    if (outer.map(bare).includes(word)) throw new Error(`Give ${name} at the top of the arguments.`);
     const slip = nearest(word, absent.map(bare)).find(
       (near) => Math.abs(near.length - word.length) <= 2 && near[0] === word[0],
     );
@@ -40,25 +40,23 @@ function checkUnknown(given: string[], known: string[], ignored: Set<string>): v
 }
 
 /** Converts what clients send in the wrong JSON type. A string that the schema wants is never parsed. */
-function coerce(given: unknown, shape: Shape | undefined, ignored: Set<string>): unknown {
+function coerce(given: unknown, shape: Shape | undefined, ignored: Set<string>, outer?: string[]): unknown {
   if (!shape?.type) return given;
   if (shape.type === 'string')
     return typeof given === 'number' || typeof given === 'boolean' ? String(given) : given;
-  if (typeof given === 'string' && shape.type === 'array' && !given.trimStart().startsWith('[')) {
+  if (typeof given === 'string' && shape.type === 'array' && !given.trimStart().startsWith('['))
     return [coerce(given, shape.items, ignored)];
-  }
   const value = typeof given === 'string' ? fromJson(given) : given;
-  if (Array.isArray(value)) return value.map((item) => coerce(item, shape.items, ignored));
+  if (Array.isArray(value)) return value.map((item) => coerce(item, shape.items, ignored, outer));
   if (!isRecord(value) || !shape.properties) return value;
   const { properties } = shape;
   const present = Object.entries(value).filter(([, inner]) => inner !== null);
-  if (!shape.additionalProperties)
-    checkUnknown(
-      present.map(([key]) => key),
-      Object.keys(properties),
-      ignored,
-    );
-  return Object.fromEntries(present.map(([key, inner]) => [key, coerce(inner, properties[key], ignored)]));
+  const unknown = present.map(([key]) => key).filter((key) => !Object.hasOwn(properties, key));
+  const absent = Object.keys(properties).filter((key) => !present.some(([name]) => name === key));
+  if (!shape.additionalProperties) checkUnknown(unknown, absent, ignored, outer);
+  return Object.fromEntries(
+    present.map(([key, one]) => [key, coerce(one, properties[key], ignored, absent)]),
+  );
 }
 
 /** The arguments as middleware sees them. Those that are at fault go on as they are, to their refusal. */

@@ -231,6 +231,8 @@ export interface FileAnalysis {
   readonly namespaces: readonly Namespace[];
   readonly definitions: readonly Defined[];
   position(offset: number): Position;
+  /** The calls that change something as the file loads, to judge by their names: `swap!`, `defmethod`, `reg-event`. */
+  effects(): Range[];
   /** All of them, or those written with one `name`, which is much quicker. */
   references(name?: string): Reference[];
   locals(): Local[];

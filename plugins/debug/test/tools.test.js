@@ -6,6 +6,8 @@ import { RUNTIMES, suiteProject } from './support.js';
 const CORE = 'src/app/core.cljc';
 const files = {
   'src/app/closure.clj': '(ns app.closure)\n(def k 1)\n(let [k 100]\n  (defn closed [] (let [z k] z)))',
+  'src/app/system.cljc':
+    '(ns app.system)\n(defn fill! [m] (swap! (:db m) inc))\n(defn pre [x] {:pre [(pos? x)]} x)',
   'src/app/later.cljc': '(ns app.later) (defn one [] 1)',
   [CORE]: `(ns app.core (:require [clojure.string :as str]))
 (defn- half [x]
@@ -54,6 +56,17 @@ describe.each(RUNTIMES)('$name', ({ jvm }) => {
     expect(await trace('(same (->P 1))', 'same')).toMatch(
       /^=> #user.P\{:a 1\}\n.*\n\(same #user.P\{:a 1\}\) => /,
     );
+  });
+
+  test('an atom inside an argument is shown as it was at the call', async () => {
+    const code = '(let [m {:db (atom 0)}] (app.system/fill! m) (app.system/fill! m) nil)';
+    expect(await trace(code, 'app.system')).toContain(
+      '(fill! {:db #atom 0}) => 1\n(fill! {:db #atom 1}) => 2',
+    );
+  });
+
+  onJvm('with locals, a failed condition has its true line', async () => {
+    expect(await trace('(app.system/pre 0)', 'app.system', { locals: true })).toContain('app/system.cljc:3)');
   });
 
   onJvm('locals never runs a closure without what it closes over', async () => {

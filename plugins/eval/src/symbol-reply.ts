@@ -25,6 +25,8 @@ export interface Lookup extends SymbolFacts {
   symbol: string;
   ns: string;
   embedded: boolean;
+  /** Whether its file has changed since it was loaded. */
+  edited: boolean;
 }
 
 const LISTED = 60;
@@ -58,6 +60,7 @@ export function symbolText(lookup: Lookup, args: { source?: boolean }): Reply {
         ...relationLines(lookup),
         publics && `Public: ${publics.join(' ')}`,
         args.source && !publics && (source ? `\n${source}` : 'No source is known for it.'),
+        lookup.edited && 'Its file has changed since it was loaded, so this source may not be what runs.',
       ]
     : [`${symbol} does not resolve in ${ns}.${cure}`];
   return { text: [...lines, embedded && `[${EMBEDDED}]`].filter(Boolean).join('\n'), isError: !name };

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { ToolContext, z } from 'replwright/plugin';
 import type { FileAnalysis, ReplConnection, ReplHelper } from 'replwright/services';
@@ -87,7 +88,7 @@ class Finder {
 }
 
 export async function lookUp(args: z.output<typeof symbolSchema>, context: ToolContext): Promise<Lookup> {
-  const { use, signal, progress, replyLimit } = context;
+  const { use, tryUse, signal, progress, replyLimit } = context;
   const connection = await use('repl').connect({ port: args.port, signal, progress });
   const ns = args.ns || connection.ns;
   const symbol = args.symbol.replace(/^#?'/, '');
@@ -95,8 +96,11 @@ export async function lookUp(args: z.output<typeof symbolSchema>, context: ToolC
   const { source } = facts;
   if (args.source && file && source && source.length < replyLimit / 2)
     use('workspace').markShown(file, source);
+  const reload = args.source && source && file && existsSync(file) ? tryUse('reload') : undefined;
+  const pending = await reload?.pending(connection, { signal, progress }).catch(() => undefined);
   return {
     ...facts,
+    edited: pending?.some((changed) => facts.name?.startsWith(`${changed}/`)) ?? false,
     symbol,
     ns,
     embedded: connection.embedded,

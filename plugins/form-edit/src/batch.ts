@@ -33,6 +33,11 @@ function changesOf(edit: z.output<typeof editSchema>, context: ToolContext): Cha
   const isOfForms = edit.form_type || edit.form_identifier || edit.match_form || operation === 'append';
   if (Boolean(isOfForms) === Boolean(edit.old_string))
     throw new Error('give form_identifier, match_form or both, or else old_string alone. append needs none.');
+  const field = edit.match_form ? 'new_form' : edit.old_string ? 'new_string' : 'content';
+  const stray = (['content', 'new_form', 'new_string'] as const).find(
+    (other) => edit[other] && edit[other] !== edit[field],
+  );
+  if (stray) throw new Error(`this kind of edit takes its text as ${field}, and not as ${stray}.`);
   if (edit.match_form) {
     if (operation === 'append') throw new Error('append takes no match_form. Use insert_after.');
     const deletes = operation === 'delete' && !edit.new_form;

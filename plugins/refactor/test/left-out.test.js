@@ -42,3 +42,27 @@ test('a use in a file that is loaded with no in-ns is renamed or named', async (
   expect(text).toContain('src/app/web_more.clj:1 (app.web loads this file, which has no in-ns)');
   expect(client.read('src/app/lib_again.clj')).toContain('(sum a)');
 });
+
+test('a keyword that a macro destructures is named as unsure', async () => {
+  const { text } = await renamed(
+    { 'a.clj': "(ns a)\n(defmacro m [x] `(let [{:keys [~'id]} ~x] ~'id))\n(m {:id 1})" },
+    ':id',
+  );
+  expect(text.match(/^a.clj:.*?\)/gm)).toEqual(['a.clj:2 (quoted code may destructure it)']);
+});
+
+test.each([
+  ['(defonce installed (c/add! "a" inc))', true],
+  ['(let [k :b] (defn h []) (c/register k h))', true],
+  ['(when true (defn z []) (defmethod c/m :z [_]))', true],
+  ['(def later (fn [] (c/add! 1))) (defn f [] (c/add! 1)) (def v (persistent! (transient [])))', false],
+])('whether clean keeps a require of %s', async (code, kept) => {
+  const files = {
+    'a.clj': `(ns a (:require [c]))\n${code}`,
+    'b.clj': '(ns b (:require [a :as a]))',
+    'c.clj': '(ns c)',
+  };
+  const client = await project({ files, settings: { 'write-file-guard': false } });
+  await client.call('clojure_edit_ns', { file_path: 'b.clj', clean: true });
+  expect(client.read('b.clj').includes('[a :as a]')).toBe(kept);
+});

@@ -25,7 +25,14 @@ function cljsUnits(errand: Errand, { project, folders }: Survey): Unit[] {
     project.paths.filter((path) => extname(path) === extension && !isOutput(path));
   const own = withExtension('.cljs');
   if (!own.some((path) => /(clojure|cljs)\.test/.test(project.file(path)?.text ?? ''))) return [];
-  const context = { project, folders, syntax: errand.use('syntax'), platform: { features: [':cljs'] } };
+  const { projectDir } = errand;
+  const context = {
+    project,
+    projectDir,
+    folders,
+    syntax: errand.use('syntax'),
+    platform: { features: [':cljs'] },
+  };
   return unitsOf([...withExtension('.cljc'), ...own], context).filter(
     ({ root, implied }) => root && !implied,
   );
@@ -112,7 +119,7 @@ export async function reloadAndTest(args: TestArguments, errand: Errand): Promis
     else if (due.length === 0)
       results.notes.push(
         here.length > 0
-          ? 'No test depends on what has changed since it last ran.'
+          ? 'No test requires a namespace that has changed. Leave out `changed` to run them all.'
           : args.exclude?.length
             ? 'No test is left to run.'
             : 'The project has no tests.',

@@ -50,6 +50,49 @@ describe.skipIf(!hasJvm)('on the JVM', () => {
     return async () => (await app.call('run_tests', { namespaces: [ns] })).text;
   };
 
+  test.each([
+    ['(do (derive ::a ::b))', '(derive ::a ::b)'],
+    ['(def _done (swap! (atom []) conj :h))', '(swap! (atom []) conj :h)'],
+    ['(defprotocol P (size [p])) (extend String P {:size count})', '(extend String P {:size count})'],
+  ])('the reply says that a deleted %s may still be in effect', async (code, named) => {
+    const [ns, write] = fresh();
+    write(code);
+    const run = testOf('(is true)', ns);
+    expect(await run()).not.toContain('A fresh REPL');
+    write('');
+    expect(await run()).toContain(`perhaps still in effect: ${named} in ${ns}`);
+  });
+
+  test('a file that is slurped, and a namespace that is resolved late, are changes', async () => {
+    const [[lazy, writeLazy], [front, writeFront]] = [fresh(), fresh()];
+    app.write('settings.edn', '1');
+    writeLazy('(def n (read-string (slurp "settings.edn")))');
+    writeFront(`(defn n [] @(requiring-resolve '${lazy}/n))`);
+    const run = testOf(`(is (= 1 (${front}/n)))`, front);
+    expect(await run()).toContain('1 passed');
+    app.write('settings.edn', '2');
+    const { text } = await app.call('run_tests', { changed: true, namespaces: [`t${count}-test`] });
+    expect(text).toContain('actual: (not (= 1 2))');
+  });
+
+  test('metadata that an ns form has lost is gone after a reload', async () => {
+    const [ns, write] = fresh();
+    write('', { marks: '^:slow ^:clj-reload/no-reload' });
+    expect(await value(`(do (require '${ns}) (:slow (meta (the-ns '${ns}))))`)).toBe('=> true');
+    write('');
+    expect(await value(`(:slow (meta (the-ns '${ns})))`)).toBe('=> nil');
+  });
+
+  test('symbol_info says when the source that it shows is not loaded', async () => {
+    const [ns, write] = fresh();
+    const info = async () => (await app.call('symbol_info', { symbol: `${ns}/v`, source: true })).text;
+    write('(defn v [] 1)');
+    await evaluate(`(require '${ns})`);
+    expect(await info()).not.toContain('has changed');
+    write('(defn v [x] 99)');
+    expect(await info()).toContain('Its file has changed since it was loaded');
+  });
+
   test('a failure counts on any thread, but not in a run of its own', async () => {
     const run = testOf(`(doto (Thread. #(is (= :thread 1))) .start .join) @(future (is (= :future 1)))
       (binding [*report-counters* (ref {}) *test-out* (java.io.StringWriter.)] (is false))`);

@@ -65,7 +65,7 @@ for (const kind of ['clj', 'nbb']) {
       const { text, structuredContent } = await app.call('run_tests');
       expect(text).toMatch(/^Ran 3 tests. Assertions: 3 passed, 0 failed, 0 threw.\nOutput:\nhello/);
       expect(structuredContent).toEqual({ tests: 3, pass: 3, fail: 0, error: 0, failures: [], ...shown });
-      expect(await tests({ changed: true })).toMatch(/^Ran 0 tests.*\nNo test depends/);
+      expect(await tests({ changed: true })).toMatch(/^Ran 0 tests.*\nNo test requires/);
     });
 
     test.each([

@@ -5,6 +5,7 @@ import type { FileAnalysis, Finding, Local, NameId, Reference, RequiredLibrary }
 import type { NameUse } from '../walk/facts.js';
 import type { FileSummary, PlacedForm, WalkedFile } from '../walk/file.js';
 import { Recorder } from '../walk/recorder.js';
+import { effectsIn } from './effects.js';
 import { referenceOf } from './reference.js';
 import { Resolver } from './resolver.js';
 import type { Source } from './sources.js';
@@ -16,6 +17,7 @@ export class AnalysedFile implements FileAnalysis {
   readonly path: string;
   readonly text: string;
   readonly utf8: boolean;
+  private knownEffects: Range[] | undefined;
 
   constructor(
     private readonly world: World,
@@ -53,6 +55,11 @@ export class AnalysedFile implements FileAnalysis {
         .map((use) => referenceOf(resolver, use, form))
         .sort((a, b) => a.start - b.start),
     );
+  }
+
+  effects(): Range[] {
+    this.knownEffects ??= effectsIn(this.world.store.syntax.parse(this.text).forms);
+    return this.knownEffects;
   }
 
   locals(): Local[] {

@@ -66,7 +66,11 @@ export function keywordSearch(id: NameId): Search {
   return {
     clue: both(anyName(name), reaching(namespace)),
     namesIn: () => names,
-    judge: (use, targets) => isKeyword(use) && targets.includes(id),
+    judge(use, targets, { walked }) {
+      if (isKeyword(use) || (use.role !== 'quoted' && use.role !== 'template')) return targets.includes(id);
+      const before = walked.text.slice(Math.max(0, use.start - 1000), use.start);
+      return /[:/]keys[\s,~']*\[[^[\]]*$/.test(before) && 'quoted code may destructure it';
+    },
   };
 }
 

@@ -29,6 +29,17 @@
     {:cell cell :own-cell (cell) :open (atom true) :total (atom 0) :counts (atom {}) :roots (atom 0)
      :kept (atom []) :throws (atom ())}))
 
+(defn- changeable?
+  "Whether a value can change, or holds one that can near its top, as a system's map holds atoms."
+  [value depth]
+  (case (host/kind value)
+    (:reference :array) true
+    :object #?(:cljs true :default (instance? CharSequence value))
+    (:map :set :vector) (or (not (coll? value))
+                            (and (pos? depth)
+                                 (some #(changeable? % (dec depth)) (take 16 (if (map? value) (vals value) value)))))
+    false))
+
 (defn- hold
   "A function that gives the value's text in some room. What can change is printed now. The rest is held
   softly, since the head of a lazy sequence would keep all of it in memory."
@@ -36,7 +47,7 @@
   (let [kind (host/kind value)]
     (cond
       (= :scalar kind) (fn [room _] (preview value room))
-      (and now? (case kind (:reference :array) true (:map :set) (not (coll? value)) :object #?(:cljs true :default (instance? CharSequence value)) false))
+      (and now? (changeable? value 2))
       (let [call @cell
             _ (vreset! cell ::printing)
             text (try (preview value 200 :leave) (finally (vreset! cell call)))]

@@ -89,7 +89,7 @@
 
 (defn- compile-copy [form text file]
   (let [tell (gensym "tell")
-        copy `(fn [~tell] (fn ~@(map #(rewrite tell %) (arities form))))]
+        copy `(fn [~tell] ~(with-meta `(fn ~@(map #(rewrite tell %) (arities form))) (meta form)))]
     #?(:cljs (eval copy)
        :bb (eval copy)
        :clj (binding [*warn-on-reflection* false

@@ -1,7 +1,7 @@
 import type { Range, Reference } from 'replwright/services';
 import { holds, split } from '../names.js';
 import type { Plan } from '../plan.js';
-import { bareRequiresOf, hasEffect } from '../requires/effects.js';
+import { actsInside, bareRequiresOf, hasEffect } from '../requires/effects.js';
 import type { Cargo } from './cargo.js';
 
 const isLive = ({ role, dormant }: Reference) => !dormant && (role === 'code' || role === 'implementation');
@@ -19,13 +19,16 @@ function checkRedefinition(plan: Plan, cargo: Cargo): void {
   }
 }
 
-/** The forms that stay, define no var, and do something as they load. */
+/** The forms that stay, and do more than define a var as they load. */
 function actionsIn(plan: Plan, cargo: Cargo): Range[] {
   const { file } = cargo;
   const definesVar = (form: Range) => file.definitions.some((one) => one.makesVar && holds(form, one.start));
   return plan
     .tree(file.path)
-    .forms.filter((form) => !cargo.holds(form.start) && !definesVar(form) && hasEffect(file, form));
+    .forms.filter(
+      (form) =>
+        !cargo.holds(form.start) && (definesVar(form) ? actsInside(file, form) : hasEffect(file, form)),
+    );
 }
 
 /**

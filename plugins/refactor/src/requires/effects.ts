@@ -1,5 +1,5 @@
 import { dirname, extname, join } from 'node:path';
-import type { FileAnalysis, RequiredLibrary, SyntaxNode } from 'replwright/services';
+import type { FileAnalysis, Range, RequiredLibrary, SyntaxNode } from 'replwright/services';
 import { holds, split } from '../names.js';
 import type { Plan } from '../plan.js';
 import { loadedBy, requiresOf } from './graph.js';
@@ -8,6 +8,10 @@ import { loadedBy, requiresOf } from './graph.js';
 const INERT = new Set('ns in-ns comment declare set! require use import alias assert'.split(' '));
 /** What comes with Clojure is required for its names. The specs of its core are the exception. */
 const STANDARD = /^(clojure|cljs)\.(?!.*\bspecs\b)/;
+
+/** Whether a form that defines a var changes something else too, as `(defonce done (register! …))` does. */
+export const actsInside = (file: FileAnalysis, form: Range): boolean =>
+  file.effects().some(({ start }) => holds(form, start));
 
 export function hasEffect(file: FileAnalysis, form: SyntaxNode): boolean {
   const { kind, forms } = form.bare;
@@ -18,7 +22,7 @@ export function hasEffect(file: FileAnalysis, form: SyntaxNode): boolean {
   if (head === 'alter-meta!' && /^#'[^/]+$/.test(forms[1]?.text ?? '')) return false;
   const defined = file.definitions.filter(({ start }) => holds(form, start));
   if (defined.some(({ kind }) => kind === 'presumed' || kind === 'test' || kind === 'keyword')) return true;
-  if (defined.some(({ makesVar }) => makesVar)) return false;
+  if (defined.some(({ makesVar }) => makesVar)) return actsInside(file, form);
   // To extend its own protocol or multimethod concerns only those who use that.
   const extended = file
     .references()

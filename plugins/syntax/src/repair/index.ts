@@ -88,6 +88,8 @@ export function* repairInSteps(
     problem: { ...fault, message: `${fault.message}, and ${reason}` } satisfies Problem,
   });
 
+  if (/^<{7} /m.test(text.slice(from, to)))
+    return refusal('the text has a merge conflict. Resolve that first');
   const first = tree.children.findLast((node) => node.start <= fault.offset && text[node.start - 1] === '\n');
   const faulty = tree.children.findLast((node) => node.start <= fault.offset);
   if (Math.max(fault.offset, faulty?.end ?? 0) - (first?.start ?? 0) > LONGEST_FORM)

@@ -33,8 +33,7 @@
 (defn- marked? [ns-name key tools-namespace-key]
   (let [marks (some-> (find-ns (symbol ns-name)) meta)
         config (some-> (get (interns "clj-reload.core") '*config*) deref)]
-    (boolean (or (get marks (keyword "clj-reload" (name key)))
-                 (false? (get marks tools-namespace-key))
+    (boolean (or (false? (get marks tools-namespace-key))
                  (when (map? config) (contains? (set (get config key)) (symbol ns-name)))))))
 
 (defn no-unload? [ns-name]

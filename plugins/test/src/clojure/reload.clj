@@ -178,7 +178,8 @@
                   sym)
         made (extensions/made-by ns @points)]
     (records/call-hook! ns 'before-ns-unload)
-    (alter-meta! n dissoc :clojure.test/once-fixtures :clojure.test/each-fixtures)
+    ;; An `ns` form with no metadata would leave the old, and the fixtures with it.
+    (alter-meta! n select-keys [:clojure.tools.namespace.repl/load :clojure.tools.namespace.repl/unload])
     (extensions/with-new-multis
       (keep (comp vars symbol) multis)
       #(if (or noUnload (records/no-unload? ns))

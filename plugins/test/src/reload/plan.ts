@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import type { Defined, Syntax, SyntaxNode } from 'replwright/services';
+import type { Defined, Range, Syntax, SyntaxNode } from 'replwright/services';
 import type { Unit } from './units.js';
 
 const LONGEST_EFFECT = 160;
 /** Top-level forms that leave nothing behind, or nothing that a reload does not take back. */
 const UNDONE = new Set(
-  'ns in-ns comment set! require use import refer alias load use-fixtures println prn assert defmethod extend extend-type extend-protocol do'.split(
+  'ns in-ns comment set! require use import refer alias load use-fixtures println prn assert defmethod extend-type extend-protocol'.split(
     ' ',
   ),
 );
@@ -13,6 +13,11 @@ const UNDONE = new Set(
 const headOf = (form: SyntaxNode) => form.bare.forms[0]?.text.replace(/^.+\//, '') ?? '';
 const isCertain = (one: Defined) => one.makesVar && one.kind !== 'presumed';
 const namesOf = (definitions: Defined[]) => [...new Set(definitions.map(({ name }) => name))];
+
+function shortened(form: string): string {
+  const text = form.replace(/\s+/g, ' ');
+  return text.length > LONGEST_EFFECT ? `${text.slice(0, LONGEST_EFFECT)}...` : text;
+}
 
 function topLevel({ source, definitions }: Unit, syntax: Syntax) {
   const own = definitions.filter(({ path }) => path === source.path);
@@ -24,13 +29,20 @@ function topLevel({ source, definitions }: Unit, syntax: Syntax) {
 
 /** What the REPL records of a unit. An effect is a form such as `derive`, which no later load takes back. */
 export function recordOf(unit: Unit, syntax: Syntax) {
-  const effects = topLevel(unit, syntax).flatMap(({ node, defined }) => {
-    const [first] = defined;
-    if (first?.kind === 'keyword') return `(${first.definer} ${first.id} ...)`;
-    if (first || node.bare.kind !== 'list' || UNDONE.has(headOf(node))) return [];
-    const text = node.text.replace(/\s+/g, ' ');
-    return text.length > LONGEST_EFFECT ? `${text.slice(0, LONGEST_EFFECT)}...` : text;
-  });
+  const { source } = unit;
+  const effectsOf = (node: SyntaxNode, all: Defined[]): string[] => {
+    if (node.bare.kind !== 'list' || UNDONE.has(headOf(node))) return [];
+    if (headOf(node) === 'do') return node.bare.forms.flatMap((inner) => effectsOf(inner, all));
+    const isInside = ({ start }: Range) => start >= node.start && start < node.end;
+    const first = all.find(isInside);
+    if (first?.kind === 'keyword') return [`(${first.definer} ${first.id} ...)`];
+    if (!first) return [shortened(node.text)];
+    const calls = source.effects().filter(isInside);
+    return calls
+      .flatMap(({ start, end }) => syntax.parse(source.text.slice(start, end)).forms)
+      .flatMap((call) => effectsOf(call, []));
+  };
+  const effects = topLevel(unit, syntax).flatMap(({ node, defined }) => effectsOf(node, defined));
   return { ns: unit.ns, hash: unit.hash, modified: Math.floor(unit.modified), effects };
 }
 

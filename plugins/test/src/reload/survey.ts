@@ -73,7 +73,7 @@ export async function survey(errand: Errand): Promise<Survey> {
     .map((folder) => connection.localPath(folder))
     .filter((folder) => existsSync(folder) && !isLibrary(folder));
   const project = await use('analysis').project({ signal, progress, folders });
-  const context = { project, folders, syntax: use('syntax'), platform: connection.dialect };
+  const context = { project, projectDir, folders, syntax: use('syntax'), platform: connection.dialect };
   const found = unitsOf(await sourcePaths(errand, project, folders), context);
   // A single file may be ignored, such as a developer's own settings.
   const names = new Set(found.map(({ ns }) => ns));

@@ -37,6 +37,7 @@ export interface Unit extends Linked {
 
 export interface UnitContext {
   project: ProjectAnalysis;
+  projectDir: string;
   syntax: Syntax;
   platform: Pick<ReplDialect, 'features'>;
   /** The class path's folders on this machine. */
@@ -78,11 +79,36 @@ const resourceNames = byText((file, syntax: Syntax) =>
     : [],
 );
 
-/** What a file reads from the class path while it loads goes stale as its code does. */
-const resourcesOf = (file: FileAnalysis, { syntax, folders }: UnitContext): string[] =>
-  resourceNames(file, syntax)
-    .flatMap((name) => folders.map((folder) => join(folder, name)))
-    .filter(changeTime);
+/** The first arguments of the calls of some functions. */
+function* firstArguments(nodes: readonly SyntaxNode[], name: RegExp): Generator<SyntaxNode> {
+  for (const { forms } of nodes) {
+    const [head, first] = forms;
+    if (head?.text === 'comment') continue;
+    if (first && head?.kind === 'symbol' && name.test(head.text)) yield first;
+    yield* firstArguments(forms, name);
+  }
+}
+
+const fileNames = byText(({ text }, syntax: Syntax) =>
+  /(slurp|reader)\s/.test(text)
+    ? [...stringsIn([...firstArguments(syntax.parse(text).forms, /(^|\/)(slurp|reader)$/)])]
+    : [],
+);
+
+const resolvedNamespaces = byText(({ text }, syntax: Syntax) =>
+  text.includes('requiring-resolve')
+    ? [...firstArguments(syntax.parse(text).forms, /(^|\/)requiring-resolve$/)].flatMap(
+        (one) => /^['`](.+?)\//.exec(one.text)?.[1] ?? [],
+      )
+    : [],
+);
+
+/** What a file reads while it loads, from the class path or the project, goes stale as its code does. */
+const resourcesOf = (file: FileAnalysis, { syntax, folders, projectDir }: UnitContext): string[] =>
+  [
+    ...resourceNames(file, syntax).flatMap((name) => folders.map((folder) => join(folder, name))),
+    ...fileNames(file, syntax).map((name) => join(projectDir, name)),
+  ].filter(changeTime);
 
 function partsOf(file: FileAnalysis, root: string, project: ProjectAnalysis): FileAnalysis[] {
   const files = new Set([file]);
@@ -125,7 +151,7 @@ function unitOf(source: FileAnalysis, ns: string, implied: boolean, context: Uni
     root,
     implied,
     requires: namesOf(true),
-    lateRequires: namesOf(false),
+    lateRequires: [...namesOf(false), ...files.flatMap((file) => resolvedNamespaces(file, context.syntax))],
     definitions,
     parts,
     metadata: source.namespaces.find(({ name }) => name === ns)?.metadata ?? {},
