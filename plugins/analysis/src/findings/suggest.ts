@@ -61,12 +61,15 @@ export function publicsOf(resolver: Resolver, namespace: string, runtime: Runtim
 
 /** The namespaces that the files near this one require under an alias. */
 function* habitsOf({ world, source }: Resolver, alias: string): Generator<string> {
-  let around: readonly string[] = [];
-  for (let end = source.path.length; end > 0 && around.length < MOST_FILES; ) {
+  // The listing keeps a folder's files together, so the nearest lie around the first of this one's.
+  const paths = world.paths();
+  let middle = -1;
+  for (let end = source.path.length; end > 0 && middle < 0; ) {
     end = source.path.lastIndexOf(sep, end - 1);
     const folder = source.path.slice(0, end + 1);
-    around = world.paths().filter((path) => path.startsWith(folder));
+    middle = paths.findIndex((path) => path !== source.path && path.startsWith(folder));
   }
+  const around = paths.slice(Math.max(0, middle - MOST_FILES), middle + MOST_FILES);
   const near = around
     .map((path) => [sharedLength(path, source.path), path] as const)
     .sort(([a], [b]) => b - a);

@@ -15,12 +15,15 @@ export interface Paths {
   readonly all: readonly string[];
   /** At least the files that a resource such as `app/cart` may name, for the file at `from`. */
   named(resource: string, from: string): readonly string[];
+  /** The listed code in the folders that have one name. */
+  inFolders(name: string): readonly string[];
   /** Whether a folder may have a build file or a lint config of its own. */
   mayBeHome(folder: string): boolean;
 }
 
 export class ListedPaths implements Paths {
   private readonly byStem = new Map<string, string[]>();
+  private readonly byFolder = new Map<string, string[]>();
   private readonly homes = new Set<string>();
   private indexed = 0;
 
@@ -29,6 +32,11 @@ export class ListedPaths implements Paths {
   named(resource: string): readonly string[] {
     this.index(this.all.length);
     return this.byStem.get(munged(resource.slice(resource.lastIndexOf('/') + 1))) ?? [];
+  }
+
+  inFolders(name: string): readonly string[] {
+    this.index(this.all.length);
+    return this.byFolder.get(munged(name)) ?? [];
   }
 
   mayBeHome(folder: string): boolean {
@@ -49,8 +57,11 @@ export class ListedPaths implements Paths {
       const path = this.all[this.indexed] as string;
       const dot = path.lastIndexOf('.');
       const extension = path.slice(dot);
-      if (CODE.includes(extension))
-        addTo(this.byStem, munged(path.slice(path.lastIndexOf(sep) + 1, dot)), path);
+      const slash = path.lastIndexOf(sep);
+      if (CODE.includes(extension)) {
+        addTo(this.byStem, munged(path.slice(slash + 1, dot)), path);
+        addTo(this.byFolder, munged(path.slice(path.lastIndexOf(sep, slash - 1) + 1, slash)), path);
+      }
       const home = extension === '.edn' || path.endsWith('project.clj') ? HOME_FILE.exec(path) : null;
       if (home) this.homes.add(home[1] as string);
     }
@@ -79,6 +90,10 @@ export class ProbedPaths implements Paths {
     return holding
       .flatMap((root) => CODE.map((extension) => join(root, resource + extension)))
       .filter((path) => statOf(path));
+  }
+
+  inFolders(): string[] {
+    return [];
   }
 
   mayBeHome(): boolean {

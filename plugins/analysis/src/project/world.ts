@@ -16,6 +16,7 @@ import type { Store, Walk } from './store.js';
 
 /** The score of a file on the class path, beyond that of any shared folder's name. */
 const LINKED = 1e6;
+const MANY_NAMESAKES = 100;
 
 /** A namespace's stretch of one file. */
 export interface Part {
@@ -97,6 +98,10 @@ export class World {
         ? { path, text, utf8: true }
         : undefined;
     });
+  }
+
+  isDeleted(path: string): boolean {
+    return this.changes.has(path) && !this.source(path);
   }
 
   /** The namespaces and definitions of a file. */
@@ -191,7 +196,10 @@ export class World {
   /** The files that lie where a namespace's name asks, and may declare it. */
   placed(namespace: string, from: string): string[] {
     const resource = resourceOf(namespace);
-    return this.named(resource, from)
+    const named = this.named(resource, from);
+    const folder = resource.split('/').at(-2);
+    // A large project has thousands of files that are called `core` or `view`.
+    return (folder && named.length > MANY_NAMESAKES ? this.inFolders(folder) : named)
       .filter(isAt(resource))
       .filter((path) => mayDeclare(this.source(path)?.text ?? '', namespace));
   }
@@ -202,11 +210,15 @@ export class World {
     return changed.length > 0 ? [...new Set([...listed, ...changed])] : listed;
   }
 
+  /** The code in the folders that have one name. */
+  inFolders(name: string): readonly string[] {
+    const [listed, changed] = [this.disk.paths.inFolders(name), this.changed.inFolders(name)];
+    return changed.length > 0 ? [...new Set([...listed, ...changed])] : listed;
+  }
+
   private withChanged(paths: readonly string[]): readonly string[] {
     if (this.changes.size === 0) return paths;
-    return [...new Set([...paths, ...this.changes.keys()])].filter(
-      (path) => !this.changes.has(path) || this.source(path),
-    );
+    return [...new Set([...paths, ...this.changes.keys()])].filter((path) => !this.isDeleted(path));
   }
 
   private *fromStore(source: Source, withForms: boolean): Steps<Walk> {

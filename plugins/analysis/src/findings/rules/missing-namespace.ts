@@ -27,8 +27,8 @@ export const missingNamespace: LintRule = {
       if (world.required(namespace, source).length > 0) return [];
       const folder = sep + munged(namespace.slice(0, dot)).replaceAll('.', sep);
       const siblings = world
-        .paths()
-        .filter((path) => path.includes(folder) && path !== file.path && dirname(path).endsWith(folder))
+        .inFolders(basename(folder))
+        .filter((path) => path !== file.path && dirname(path).endsWith(folder) && !world.isDeleted(path))
         .map((path) => `${namespace.slice(0, dot)}.${demunged(basename(path, extname(path)))}`);
       const near = [...siblings, ...bundled].find(
         (other) => slips(namespace, other) === 1 && !/\d$/.test(namespace + other),
