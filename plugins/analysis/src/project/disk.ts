@@ -1,6 +1,7 @@
 import { dirname, join } from 'node:path';
 import { isInside } from 'replwright/plugin';
 import { FEW_FILES, type FileIndex, type Sought } from '../files/file-index.js';
+import type { ClassPath } from '../libraries/types.js';
 import type { BuildDependency } from '../modules/types.js';
 import type { LintConfig } from './lint-config.js';
 import type { Paths } from './paths.js';
@@ -17,7 +18,7 @@ export class Disk {
   private readonly homes = new Map<string, string>();
   private readonly modules = new Map<string, string | undefined>();
   private readonly linked = new Map<string, string[]>();
-  private readonly classPaths = new Map<string | undefined, object>();
+  private readonly classPaths = new Map<string | undefined, ClassPath>();
   private readonly configs = new Map<string, LintConfig>();
 
   constructor(
@@ -107,7 +108,9 @@ export class Disk {
 
   inLibraries(namespace: string, from: string): Source[] {
     const { librarySources, libraries } = this.store;
-    const known = remembered(librarySources, this.classPathOf(from), () => new Map<string, Source[]>());
+    const classPath = this.classPathOf(from);
+    if (classPath.libraries.length === 0) return [];
+    const known = remembered(librarySources, classPath, () => new Map<string, Source[]>());
     return remembered(known, namespace, () => {
       const files = (['clj', 'cljs'] as const).flatMap(
         (runtime) => libraries.source(this.inProject(from), namespace, runtime) ?? [],
@@ -126,7 +129,7 @@ export class Disk {
     return isInside(this.store.projectDir, path) ? path : this.store.projectDir;
   }
 
-  private classPathOf(path: string): object {
+  private classPathOf(path: string): ClassPath {
     const home = this.inProject(this.homeOf(path));
     return remembered(this.classPaths, this.moduleOf(path), () => this.store.libraries.classPath(home));
   }

@@ -1,5 +1,7 @@
+import type { Steps } from '../pace.js';
 import { bundledVars } from '../tables/runtime.js';
 import { builtInMeaning, meaningOfDefinitions, type Outside } from '../walk/current-namespace.js';
+import { addTo } from '../walk/facts.js';
 import type { PlacedDefinition, Section } from '../walk/file.js';
 import { split } from '../walk/names.js';
 import { runtimesOfFile, runtimesOn } from '../walk/platforms.js';
@@ -12,8 +14,13 @@ import type { Source } from './sources.js';
 /** The other files, as `require` finds them. */
 export interface Requiring {
   required(namespace: string, from: Source): Source[];
+  summarising(source: Source): Steps<unknown>;
+  isUnfinished(source: Source): boolean;
   partsIn(sources: readonly Source[], namespace: string, withLoaded?: boolean): { section: Section }[];
 }
+
+/** A shorter file is walked within a slice of time, or nearly. */
+const LONG = 16 * 1024;
 
 const macroTexts = new WeakMap<Source, string | undefined>();
 
@@ -22,8 +29,17 @@ function mayBeMacro(source: Source, name: string): boolean {
   return text === undefined || mayHoldName(text, name);
 }
 
+/** By qualifier, the names that seem to be called. A mistake here changes only when a file is walked. */
+function qualifiedCalls(text: string): Map<string, string[]> {
+  const calls = new Map<string, string[]>();
+  for (const [, qualifier = '', name = ''] of text.matchAll(/\(([\w.-]+)\/([^\s()]+)/g))
+    addTo(calls, qualifier, name);
+  return calls;
+}
+
 /** Answers what the walk of one file asks about others. It walks only those that may change an answer. */
 export function outsideOf(world: Requiring, from: Source, config: LintConfig): Outside {
+  let called: Map<string, string[]> | undefined;
   const sourcesOn = (namespace: string, platform: string | undefined) => {
     const onJvm = !runtimesOn(platform, runtimesOfFile(from.path)).includes('cljs');
     return world
@@ -52,6 +68,15 @@ export function outsideOf(world: Requiring, from: Source, config: LintConfig): O
   return {
     lintAs: (variable) => config.lintAs.get(variable),
     meaning: (variable, platform) => meaning(variable, platform),
+    *prepare({ namespace, alias = namespace, refers, platform, javascript, dormant }) {
+      if (javascript || dormant || bundledVars(namespace, 'clj')) return;
+      called ??= qualifiedCalls(from.text);
+      const names = [...refers.values(), ...(called.get(alias) ?? [])];
+      for (const source of names.length > 0 ? sourcesOn(namespace, platform) : []) {
+        if (source.text.length < LONG || world.isUnfinished(source)) continue;
+        if ([...new Set(names)].some((name) => mayBeMacro(source, name))) yield* world.summarising(source);
+      }
+    },
     offers: (namespace, name, platform) =>
       runtimesOn(platform, runtimesOfFile(from.path)).some(
         (runtime) => bundledVars(namespace, runtime)?.get(name)?.private === false,

@@ -33,6 +33,7 @@ function recording(outside: Outside, answers: Walk['answers']): Outside {
   };
   return {
     lintAs: outside.lintAs,
+    prepare: outside.prepare,
     meaning: (variable, platform) => keep(outside.meaning(variable, platform), 'meaning', variable, platform),
     offers: (namespace, name, platform) =>
       keep(outside.offers(namespace, name, platform), 'offers', namespace, platform, name),

@@ -128,6 +128,11 @@ export class World {
     return file;
   }
 
+  /** Whether its walk is under way, so that to ask for it would be a cycle. */
+  isUnfinished({ path }: Source): boolean {
+    return this.unfinished.has(path);
+  }
+
   configOf(path: string): LintConfig {
     const { disk, configs } = this;
     return configs
@@ -155,7 +160,7 @@ export class World {
     const parts: Part[] = [];
     const queue = [...sources];
     for (const source of queue) {
-      if (this.unfinished.has(source.path)) continue;
+      if (this.isUnfinished(source)) continue;
       const file = this.summary(source);
       for (const section of file.sections) {
         if (section.namespace.name !== namespace) continue;

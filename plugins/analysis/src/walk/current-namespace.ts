@@ -1,7 +1,15 @@
+import type { Steps } from '../pace.js';
 import type { Defined } from '../service.js';
 import { onlyEvaluates } from '../tables/libraries.js';
 import { bundledVars, type Runtime } from '../tables/runtime.js';
-import { addTo, type DefinitionFact, type FormFacts, type MacroShape, makesVar } from './facts.js';
+import {
+  addTo,
+  type DefinitionFact,
+  type FormFacts,
+  type LibraryFact,
+  type MacroShape,
+  makesVar,
+} from './facts.js';
 import { evaluating, likeFunction } from './forms/flow.js';
 import { knownForm, like } from './forms/table.js';
 import { Mappings } from './mappings.js';
@@ -22,6 +30,8 @@ export interface Outside {
   offers(namespace: string, name: string, platform: string | undefined): boolean;
   /** What the file that declares a namespace requires. */
   mappings(namespace: string): Mappings | undefined;
+  /** Does ahead, in steps, the long walks that `meaning` would do at once for the names of a library. */
+  prepare(library: LibraryFact): Steps;
 }
 
 /** As much of a definition as tells what a call of it means. */

@@ -181,6 +181,10 @@ export function* walkFile(
     const form = assembly.add(node, known, old?.start === node.start ? old.definitions : undefined);
     reuse.taken(index, form.walked);
     forms.push(form);
+    for (const library of known ? [] : form.walked.facts.libraries) {
+      yield* outside.prepare(library);
+      yield;
+    }
     if (!known || index % 256 === 0) yield;
   }
   const { runtimes, isData, sections, definitions } = assembly;
