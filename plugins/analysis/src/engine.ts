@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { type CallOptions, isInside } from 'replwright/plugin';
 import type { AritiesOf, ProjectFiles, Syntax } from 'replwright/services';
-import { FileIndex } from './files/file-index.js';
+import { type EarlySearch, FileIndex } from './files/file-index.js';
 import { introducedBy } from './findings/introduced.js';
 import { lookUp } from './findings/lookup.js';
 import type { Libraries } from './libraries/types.js';
@@ -43,19 +43,17 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced'> {
     this.store = new Store(projectDir, syntax, modules, libraries);
   }
 
-  async project({ folders = [], ...options }: ProjectOptions = {}): Promise<ProjectAnalysis> {
+  async project({ folders = [], expected, ...options }: ProjectOptions = {}): Promise<ProjectAnalysis> {
     const outside = folders.filter(
       (folder) => !isInside(this.projectDir, folder) && statOf(folder)?.isDirectory(),
     );
     const indexes = [this.projectDir, ...outside].map((folder) => this.indexOf(folder));
-    const listed = await reporting(
-      'Listing files',
-      options,
-      Promise.all(indexes.map((index) => index.current(options.signal, options.thorough))),
-    );
+    const listing = Promise.all(indexes.map((index) => index.current(options.signal, options.thorough)));
+    const early = expected ? indexes[0]?.searchEarly(expected, options.signal) : undefined;
+    const listed = await reporting('Listing files', options, listing);
     const [own, other] = listed;
     const paths = own && !other ? own : new ListedPaths([...new Set(listed.flatMap(({ all }) => all))]);
-    return new Project(this.worldOf(paths, indexes), options);
+    return new Project(this.worldOf(paths, indexes, early), options);
   }
 
   async introduced(revisions: readonly Revision[], options: CallOptions = {}): Promise<Finding[]> {
@@ -118,8 +116,8 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced'> {
     return this.worldOf(paths).with([{ path, text }]);
   }
 
-  private worldOf(paths: Paths, indexes?: FileIndex[]): World {
-    return new World(new Disk(this.store, paths, indexes));
+  private worldOf(paths: Paths, indexes?: FileIndex[], early?: EarlySearch): World {
+    return new World(new Disk(this.store, paths, indexes, early));
   }
 
   private indexOf(folder: string): FileIndex {

@@ -312,6 +312,8 @@ export interface ProjectOptions extends CallOptions {
   folders?: readonly string[];
   /** Asks the file system about every file, and relies on no watcher. For answers that a write rests on. */
   thorough?: boolean;
+  /** A name without its namespace that will be asked about. The first search for it starts while the files are listed. */
+  expected?: string;
 }
 
 /** What Clojure code means, read from its source with no REPL. It is server-scoped. */

@@ -176,6 +176,18 @@ describe('a project that is large enough to be indexed', () => {
     }
   });
 
+  test.each(['target', 'others'])('gives the first answer when %s was expected', async (expected) => {
+    dir = join(root, 'damaged');
+    fs.rmSync(indexes(), { recursive: true, force: true });
+    await start();
+    const analysis = client.use('analysis');
+    // With a slow listing, ripgrep starts beside it.
+    const slow = setInterval(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 30), 0);
+    const project = await analysis.project({ expected }).finally(() => clearInterval(slow));
+    expect(await project.references('app.lib/target')).toHaveLength(2);
+    expect(await project.references('app.lib/others')).toHaveLength(261);
+  });
+
   test('finds a part of a name and a misspelt one, and stops when it is cancelled', async () => {
     dir = join(root, 'damaged');
     await start();

@@ -44,7 +44,11 @@ export async function findReferences(
   { symbol, path, direction, depth }: ReferencesArgs,
   { use, signal, progress }: ToolContext,
 ): Promise<FoundReferences> {
-  const project = await use('analysis').project({ signal, progress });
+  const project = await use('analysis').project({
+    signal,
+    progress,
+    expected: symbol.replace(/^.+\/|^:+/, ''),
+  });
   const id = await subjectOf(project, symbol);
   const isNamespace = !id.startsWith(':') && !id.includes('/');
   const namespace = id.split('/')[0] ?? '';

@@ -15,6 +15,8 @@ import { testFor, unpacker } from './word-filter.js';
 export const FEW_FILES = 200;
 /** So many without a filter are not worth a thread. */
 const FEW_UNFILTERED = 30;
+/** A project that takes longer to list is large. */
+const LISTING_MS = 25;
 /** The upkeep waits until the server has been mostly idle for so long. */
 const UPKEEP_MS = 150;
 /** A watcher misses a write through a memory map, or through a link that was made since. */
@@ -27,6 +29,12 @@ export interface Sought {
   groups: readonly (readonly string[])[];
   /** Each text is a whole name. Otherwise it may be any part of the file, in either case. */
   names: boolean;
+}
+
+/** Ripgrep's answer for one name, from a search that began within the call. */
+export interface EarlySearch {
+  name: string;
+  lacking: Promise<ReadonlySet<string> | undefined>;
 }
 
 /**
@@ -78,8 +86,23 @@ export class FileIndex {
     return paths;
   }
 
+  /** Call it just after `current`. It searches only while a large folder is listed for the first time ever. */
+  searchEarly(name: string, signal: AbortSignal | undefined): EarlySearch {
+    const isNew = () => !this.paths && !this.listing.outerStamp;
+    const search = async () => {
+      await this.loading;
+      if (isNew()) await sleep(LISTING_MS, undefined, { ref: false });
+      return isNew() ? filesWithout(this.root, [name], false, signal) : undefined;
+    };
+    return { name, lacking: search().catch(() => undefined) };
+  }
+
   /** At least the files that hold what is sought, in order. */
-  async holding({ groups, names }: Sought, signal: AbortSignal | undefined): Promise<string[]> {
+  async holding(
+    { groups, names }: Sought,
+    signal: AbortSignal | undefined,
+    early?: EarlySearch,
+  ): Promise<string[]> {
     const { files } = this;
     if (names) await inSlices(this.checking(files), signal);
     const tests = groups.map(testFor);
@@ -93,7 +116,8 @@ export class FileIndex {
     }
     const rarest = groups.map(([text]) => text ?? '');
     if (unfiltered <= Math.max(FEW_FILES, files.length / 10) || rarest.includes('')) return paths;
-    const lacking = await filesWithout(this.root, rarest, !names, signal);
+    const known = names && rarest.every((text) => text === early?.name) ? await early?.lacking : undefined;
+    const lacking = known ?? (await filesWithout(this.root, rarest, !names, signal));
     if (this.isKept) void this.build();
     return paths.filter((path) => !lacking.has(path));
   }

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { isInside } from 'replwright/plugin';
-import { FEW_FILES, type FileIndex, type Sought } from '../files/file-index.js';
+import { type EarlySearch, FEW_FILES, type FileIndex, type Sought } from '../files/file-index.js';
 import type { ClassPath } from '../libraries/types.js';
 import type { BuildDependency } from '../modules/types.js';
 import type { LintConfig } from './lint-config.js';
@@ -26,13 +26,14 @@ export class Disk {
     readonly paths: Paths,
     /** Those of the folders that `paths` lie in. */
     private readonly indexes: readonly FileIndex[] = [],
+    private readonly early?: EarlySearch,
     /** Why each file was left out. */
     readonly skipped = new Map<string, string>(),
   ) {}
 
   /** The same files, with none of their texts held. */
   anew(): Disk {
-    return new Disk(this.store, this.paths, this.indexes, this.skipped);
+    return new Disk(this.store, this.paths, this.indexes, this.early, this.skipped);
   }
 
   /** At least the files that hold what is sought. */
@@ -40,7 +41,9 @@ export class Disk {
     const { indexes, paths } = this;
     if (indexes.length === 0 || paths.all.length - this.sources.size <= FEW_FILES) return paths.all;
     return remembered(this.holders, JSON.stringify([names, groups]), async () => {
-      const found = await Promise.all(indexes.map((index) => index.holding({ groups, names }, signal)));
+      const found = await Promise.all(
+        indexes.map((index) => index.holding({ groups, names }, signal, this.early)),
+      );
       return [...new Set(found.flat())];
     });
   }

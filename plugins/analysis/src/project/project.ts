@@ -148,9 +148,6 @@ export class Project implements ProjectAnalysis {
     const auto = symbol.startsWith('::');
     const [qualifier, name] = split(symbol.replace(/^::?/, ''));
     if (symbol.startsWith(':') && !auto) return [symbol];
-    // The search that is likely to follow can run on other cores while the namespace's file is walked.
-    if (!auto && qualifier?.includes('.'))
-      this.world.holding(both(defining(name), reaching(qualifier)), this.options.signal).catch(() => {});
     if (!auto && (qualifier || symbol.includes('.')) && (await this.declares(qualifier ?? symbol)))
       return [symbol];
     const ids = new Set<NameId>();
