@@ -1,7 +1,7 @@
 import { on } from 'node:events';
 import type { FilterBatch } from './word-worker.js';
 
-/** Makes the word filters of some files on another core. The build puts the worker beside this module. */
+/** Makes the word filters of some files on another core. The build puts the worker, which package.json names, beside this module. */
 export async function* filtersOf(paths: readonly string[], signal: AbortSignal): AsyncGenerator<FilterBatch> {
   const { Worker } = await import('node:worker_threads');
   const worker = new Worker(new URL('word-worker.js', import.meta.url), {
