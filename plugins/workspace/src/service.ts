@@ -196,7 +196,10 @@ export interface Formatter {
   format(draft: Draft): string | undefined | Promise<string | undefined>;
 }
 
-/** By default a step sees text that has been repaired, and is checked again after it. It has 10 s. */
+/**
+ * By default a step sees text that has been repaired, and is checked again after it.
+ * It has 10 s, and 5 more for each MB of the file.
+ */
 export interface WriteStep {
   /** Runs before repair, so the delimiters may be unbalanced. */
   raw?: boolean;

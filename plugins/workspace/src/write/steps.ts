@@ -3,6 +3,8 @@ import { type Logger, messageOf } from 'replwright/plugin';
 import type { Draft, Edit, Formatter, WriteStep, WrittenFile } from '../service.js';
 
 const STEP_SECONDS = 10;
+/** The check of a very long file pauses for other calls, and must not be taken for a step that hangs. */
+const SECONDS_PER_MB = 5;
 const FORMATTER_SECONDS = 5;
 
 /** A plugin that has added to the pipeline. It is `off` if its set-up has failed since. */
@@ -112,7 +114,8 @@ export class Steps {
       `Nothing was written: a write step of the plugin ${plugin.id} ${what}. Ask the user to mend or disable it.`;
     let edit: Edit | undefined;
     try {
-      edit = await within(STEP_SECONDS, step.revise?.(draft), fault);
+      const seconds = STEP_SECONDS + SECONDS_PER_MB * Math.floor(draft.text.length / 2 ** 20);
+      edit = await within(seconds, step.revise?.(draft), fault);
     } catch (error) {
       // A refusal is its own message, but a mistake in the step must not be blamed on the tool.
       if (!MISTAKES.some((kind) => error instanceof kind)) throw error;
