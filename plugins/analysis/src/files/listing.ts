@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Entry, ProjectFiles, Syntax } from 'replwright/services';
 import { statOf } from '../modules/disk.js';
-import { inSlices, type Steps } from '../pace.js';
+import { every, inSlices, type Steps } from '../pace.js';
 import { type Contents, contentsOf, Folder, ListedFile } from './folder.js';
 import { settledStamp } from './stamp.js';
 import { Watchers } from './watchers.js';
@@ -158,12 +158,13 @@ export class Listing {
 function* changedAmong(folders: readonly Folder[]): Steps<Folder[]> {
   const now = Date.now();
   const changed: Folder[] = [];
-  for (const [index, folder] of folders.entries()) {
+  const isDue = every(64);
+  for (const folder of folders) {
     const holds =
       settledStamp(statOf(folder.path), now) === folder.stamp &&
       (folder.ruleStamp <= 0 || ignoreStampOf(folder, now) === folder.ruleStamp);
     if (!holds) changed.push(folder);
-    if (index % 64 === 0) yield;
+    if (isDue()) yield;
   }
   return changed;
 }

@@ -5,7 +5,7 @@ import { Resolver } from '../project/resolver.js';
 import type { World } from '../project/world.js';
 import type { Finding, NameId, Revision } from '../service.js';
 import { addTo } from '../walk/facts.js';
-import type { PlacedForm, WalkedFile } from '../walk/file.js';
+import { type PlacedForm, referredAs, type WalkedFile } from '../walk/file.js';
 import { split } from '../walk/names.js';
 import { findingsIn } from './check.js';
 import { differenceOf, formsUsing } from './difference.js';
@@ -103,20 +103,12 @@ async function inCallers(
   const namesIn = new Map<string, string[]>([...gone].map((namespace) => [namespace, []]));
   for (const [namespace = '', name] of altered.map(split)) addTo(namesIn, namespace, name);
   const pending = [...namesIn];
-  // Of these, only those that are gone can be unresolved.
   const removed = new Set(altered);
   for (const [namespace, names] of pending) {
     const clue = gone.has(namespace) ? reaching(namespace) : both(anyName(...names), reaching(namespace));
     const wanted = new Set(names);
-    const formsOf = (file: WalkedFile) => {
-      const refers = file.sections.flatMap(({ mappings }) =>
-        mappings.libraries.flatMap((one) => [...one.refers]),
-      );
-      return formsUsing(
-        file,
-        new Set([...names, ...refers.flatMap(([here, there]) => (wanted.has(there) ? here : []))]),
-      );
-    };
+    const formsOf = (file: WalkedFile) =>
+      formsUsing(file, new Set([...names, ...referredAs(file, (_, name) => wanted.has(name))]));
     await paced(await after.holding(clue, options.signal), options, function* (path) {
       const resolver = clue.admits(after.source(path)?.text ?? '') && (yield* resolverAt(after, path));
       if (!resolver) return;

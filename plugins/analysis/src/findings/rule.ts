@@ -23,7 +23,7 @@ export interface Occurrence {
   runtime: Runtime;
   form: PlacedForm;
   resolver: Resolver;
-  /** The vars that the write which is being checked took away. */
+  /** The vars that the write which is being checked has altered. One of them that does not resolve was removed. */
   removed: ReadonlySet<NameId>;
 }
 

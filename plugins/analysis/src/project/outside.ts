@@ -71,10 +71,10 @@ export function outsideOf(world: Requiring, from: Source, config: LintConfig): O
     *prepare({ namespace, alias = namespace, refers, platform, javascript, dormant }) {
       if (javascript || dormant || bundledVars(namespace, 'clj')) return;
       called ??= qualifiedCalls(from.text);
-      const names = [...refers.values(), ...(called.get(alias) ?? [])];
+      const names = [...new Set([...refers.values(), ...(called.get(alias) ?? [])])];
       for (const source of names.length > 0 ? sourcesOn(namespace, platform) : []) {
         if (source.text.length < LONG || world.isUnfinished(source)) continue;
-        if ([...new Set(names)].some((name) => mayBeMacro(source, name))) yield* world.summarising(source);
+        if (names.some((name) => mayBeMacro(source, name))) yield* world.summarising(source);
       }
     },
     offers: (namespace, name, platform) =>

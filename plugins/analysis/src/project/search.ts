@@ -1,6 +1,6 @@
 import type { Defined, NameId, Reference } from '../service.js';
 import { isEvaluated, isKeyword, makesVar, type NameUse, written } from '../walk/facts.js';
-import type { PlacedForm } from '../walk/file.js';
+import { type PlacedForm, referredAs } from '../walk/file.js';
 import { munged, split } from '../walk/names.js';
 import { anyName, both, type Clue, reaching } from './clues.js';
 import { referenceOf } from './reference.js';
@@ -67,7 +67,8 @@ export function keywordSearch(id: NameId): Search {
     clue: both(anyName(name), reaching(namespace)),
     namesIn: () => names,
     judge(use, targets, { walked }) {
-      if (isKeyword(use) || (use.role !== 'quoted' && use.role !== 'template')) return targets.includes(id);
+      if (isKeyword(use)) return targets.includes(id);
+      if (use.role !== 'quoted' && use.role !== 'template') return false;
       const before = walked.text.slice(Math.max(0, use.start - 1000), use.start);
       return /[:/]keys[\s,~']*\[[^[\]]*$/.test(before) && 'quoted code may destructure it';
     },
@@ -120,13 +121,8 @@ export class VarSearch implements Search {
   }
 
   namesIn({ file }: Resolver): Set<string> {
-    const names = new Set(this.spellings());
-    for (const { mappings } of file.sections) {
-      for (const { namespace, refers } of mappings.libraries) {
-        for (const [here, there] of refers) if (this.ids.has(`${namespace}/${there}`)) names.add(here);
-      }
-    }
-    return names;
+    const referred = referredAs(file, (namespace, name) => this.ids.has(`${namespace}/${name}`));
+    return new Set([...this.spellings(), ...referred]);
   }
 
   judge(use: NameUse, targets: NameId[], form: PlacedForm, resolver: Resolver): Judgement {

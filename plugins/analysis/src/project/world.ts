@@ -31,6 +31,9 @@ export function sharedLength(one: string, other: string): number {
   return one.lastIndexOf(sep, length - 1);
 }
 
+const union = (listed: readonly string[], changed: readonly string[]) =>
+  changed.length > 0 ? [...new Set([...listed, ...changed])] : listed;
+
 const resourceOf = (namespace: string) => munged(namespace).replaceAll('.', '/');
 
 function isAt(resource: string): (path: string) => boolean {
@@ -211,14 +214,12 @@ export class World {
 
   /** At least the files that a resource such as `app/cart` may name. */
   named(resource: string, from: string): readonly string[] {
-    const [listed, changed] = [this.disk.paths.named(resource, from), this.changed.named(resource)];
-    return changed.length > 0 ? [...new Set([...listed, ...changed])] : listed;
+    return union(this.disk.paths.named(resource, from), this.changed.named(resource));
   }
 
   /** The code in the folders that have one name. */
   inFolders(name: string): readonly string[] {
-    const [listed, changed] = [this.disk.paths.inFolders(name), this.changed.inFolders(name)];
-    return changed.length > 0 ? [...new Set([...listed, ...changed])] : listed;
+    return union(this.disk.paths.inFolders(name), this.changed.inFolders(name));
   }
 
   private withChanged(paths: readonly string[]): readonly string[] {

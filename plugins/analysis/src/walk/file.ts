@@ -49,6 +49,18 @@ export interface WalkedFile extends FileSummary {
   forms: PlacedForm[];
 }
 
+/** What a file calls some of the vars that it refers, which under `:rename` is not their own name. */
+export function referredAs(
+  { sections }: FileSummary,
+  isWanted: (namespace: string, name: string) => boolean,
+): string[] {
+  const names: string[] = [];
+  for (const { mappings } of sections)
+    for (const { namespace, refers } of mappings.libraries)
+      for (const [here, there] of refers) if (isWanted(namespace, there)) names.push(here);
+  return names;
+}
+
 /** A longer text takes more than a slice of time to parse. */
 export const LONG_TEXT = 256 * 1024;
 

@@ -21,9 +21,9 @@ export async function scopesOf(plan: Plan, ids: NameId[]): Promise<Scope[]> {
   const scopes: Scope[] = [];
   for (const id of ids) {
     const [namespace, name] = split(id);
-    for (const file of await plan.project.files(namespace === 'user' ? [] : namespace.split(/[.-]/)))
+    for (const file of await plan.project.files(namespace === 'user' ? [] : namespace.split(/[.-]/))) {
+      const holdsName = file.text.includes(name);
       for (const section of file.namespaces) {
-        const holdsName = file.text.includes(name);
         const isReferred = () =>
           (section.requires.some((one) => one.namespace === namespace && (one.refersAll || holdsName)) ||
             (holdsName && section.imports.length > 0)) &&
@@ -31,6 +31,7 @@ export async function scopesOf(plan: Plan, ids: NameId[]): Promise<Scope[]> {
         if (section.name === namespace || isReferred()) scopes.push({ id, section });
         await plan.pause();
       }
+    }
   }
   return scopes;
 }

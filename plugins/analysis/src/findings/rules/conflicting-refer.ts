@@ -25,17 +25,18 @@ function broughtIn(resolver: Resolver, { namespace, refers, refersAll, excludes 
 }
 
 function conflictsIn(resolver: Resolver, { namespace, mappings, vars }: Section): Mistake[] {
+  if (!namespace.declared) return [];
   const libraries = mappings.libraries.filter(
     (one) => isOnJvm(one) && one.declared && ![CORE, namespace.name].includes(one.namespace),
   );
   const found: Mistake[] = [];
   const referred = new Map<string, string>();
-  for (const library of namespace.declared ? libraries : []) {
+  for (const library of libraries) {
+    const { start = 0 } = namespace.requires.find((one) => one.refers === library.refers) ?? {};
     for (const { name, id } of broughtIn(resolver, library)) {
       const earlier = referred.get(name) ?? id;
       referred.set(name, id);
       const definition = vars.get(name)?.find((one) => isOnJvm(one) && one.unconditional && one.exact);
-      const { start = 0 } = namespace.requires.find((one) => one.refers === library.refers) ?? {};
       if (earlier !== id)
         found.push({
           start,

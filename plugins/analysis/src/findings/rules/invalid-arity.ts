@@ -22,12 +22,13 @@ export const invalidArity: LintRule = {
     if (args === undefined || lookup.state !== 'var' || !lookup.arities || accepts(lookup.arities, args))
       return undefined;
     if (use.manner === 'operand' || mayBeBound(use, form)) return undefined;
-    const message = `${lookup.id} is called with ${counted(args, 'argument')} but takes ${describeArities(lookup.arities)}`;
+    const takes = describeArities(lookup.arities);
+    const message = `${lookup.id} is called with ${counted(args, 'argument')} but takes ${takes}`;
     return {
       level: 'error',
       message,
       subjects: [lookup.id],
-      key: `${use.name} ${args} ${describeArities(lookup.arities)}`,
+      key: `${use.name} ${args} ${takes}`,
     };
   },
 };
