@@ -3,7 +3,7 @@ export { connect, type McpClient } from './client.js';
 export { Clip } from './clip.js';
 export { fileResource } from './file-resource.js';
 export { isInside, realPathOf, type StagedFile, stageFile, writeAtomic } from './files.js';
-export { pacer } from './pace.js';
+export { pacedFlatMap, pacer } from './pace.js';
 export { withPattern } from './pattern.js';
 export { killTree, spawnOwned } from './process.js';
 export {

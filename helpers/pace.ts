@@ -24,3 +24,18 @@ export function pacer(signal?: AbortSignal): () => Promise<void> | undefined {
   if (sliceStart === undefined) startSlice();
   return () => (performance.now() - (sliceStart ?? startSlice()) > SLICE_MS ? pause() : undefined);
 }
+
+/** `flatMap` for long work: other messages are let in between two items. */
+export async function pacedFlatMap<Item, Result>(
+  items: Iterable<Item>,
+  signal: AbortSignal | undefined,
+  work: (item: Item) => Result | Result[],
+): Promise<Result[]> {
+  const pause = pacer(signal);
+  const results: (Result | Result[])[] = [];
+  for (const item of items) {
+    results.push(work(item));
+    await pause();
+  }
+  return results.flat() as Result[];
+}

@@ -7,7 +7,7 @@ import { lookUp } from './findings/lookup.js';
 import type { Libraries } from './libraries/types.js';
 import { statOf } from './modules/disk.js';
 import type { Modules } from './modules/types.js';
-import { reporting } from './pace.js';
+import { inSlices, reporting } from './pace.js';
 import { Disk } from './project/disk.js';
 import { AnalysedFile } from './project/file.js';
 import { ListedPaths, type Paths, ProbedPaths } from './project/paths.js';
@@ -84,9 +84,11 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced'> {
     await Promise.all([...this.indexes.values()].map((index) => index.close()));
   }
 
-  file(path: string, text: string): FileAnalysis {
+  async file(path: string, text: string): Promise<FileAnalysis> {
     const world = this.worldWith(path, text);
-    return new AnalysedFile(world, world.source(path) ?? { path, text, utf8: true });
+    const source = world.source(path) ?? { path, text, utf8: true };
+    await inSlices(world.summarising(source));
+    return new AnalysedFile(world, source);
   }
 
   /** The arities of what a text's symbols name, for the repair to weigh its candidates by. */

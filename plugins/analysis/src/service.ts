@@ -263,6 +263,8 @@ export interface ProjectAnalysis {
   readonly broken: readonly { path: string; problem: string }[];
   /** Also one that is ignored or lies outside. Undefined when it is missing or no Clojure. */
   file(path: string): FileAnalysis | undefined;
+  /** `file` for each of many paths, walked ahead with pauses and progress. */
+  walked(paths: readonly string[]): Promise<FileAnalysis[]>;
   /** Every file, or only those whose text holds all of some words. */
   files(holding?: string[]): Promise<FileAnalysis[]>;
   /** The namespace graph, or the parts of one namespace: a `.clj` and a `.cljs` twin, or two modules' `user`. */

@@ -97,10 +97,11 @@ export async function lookUp(args: z.output<typeof symbolSchema>, context: ToolC
   if (args.source && file && source && source.length < replyLimit / 2)
     use('workspace').markShown(file, source);
   const reload = args.source && source && file && existsSync(file) ? tryUse('reload') : undefined;
-  const pending = await reload?.pending(connection, { signal, progress }).catch(() => undefined);
+  const among = facts.name?.split('/', 1) ?? [];
+  const pending = await reload?.pending(connection, { signal, progress, among }).catch(() => undefined);
   return {
     ...facts,
-    edited: pending?.some((changed) => facts.name?.startsWith(`${changed}/`)) ?? false,
+    edited: Boolean(pending?.length),
     symbol,
     ns,
     embedded: connection.embedded,

@@ -1,4 +1,4 @@
-import { messageOf, pacer, type ToolContext } from 'replwright/plugin';
+import { messageOf, pacedFlatMap, pacer, type ToolContext } from 'replwright/plugin';
 import type {
   Analysis,
   Change,
@@ -187,16 +187,8 @@ export class Plan {
   }
 
   /** `work` for each of many files or places, with pauses. */
-  async flatMap<Item, Result>(
-    items: Iterable<Item>,
-    work: (item: Item) => Result | Result[],
-  ): Promise<Result[]> {
-    const results: (Result | Result[])[] = [];
-    for (const item of items) {
-      results.push(work(item));
-      await this.pause();
-    }
-    return results.flat() as Result[];
+  flatMap<Item, Result>(items: Iterable<Item>, work: (item: Item) => Result | Result[]): Promise<Result[]> {
+    return pacedFlatMap(items, this.context.signal, work);
   }
 
   /** Refuses a file that cannot be edited. */

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EvalResult, ReplConnection } from 'replwright/services';
+import { cljsClosure } from './cljs-units.js';
 import buildRunner from './clojure/build-runner.cljs?raw';
 import type { Errand } from './errand.js';
 import { buildSources, reloadHelper } from './helpers.js';
-import type { Graph } from './reload/order.js';
+import type { Scope } from './reload/scope.js';
 import type { Unit } from './reload/units.js';
 import type { Results } from './results.js';
 import type { Choice, filtersOf } from './selection.js';
@@ -66,7 +67,7 @@ class Build {
 /** Runs tests in the runtime of the configured build, after loading what they need. */
 export async function runInBuild(
   errand: Errand,
-  graph: Graph<Unit>,
+  scope: Scope,
   choices: Choice[],
   filters: ReturnType<typeof filtersOf>,
   results: Results,
@@ -75,6 +76,10 @@ export async function runInBuild(
   const { clj, connectBuild } = use('repl');
   const build = new Build(errand, await connectBuild({ session: SESSION, signal, progress }));
   const loaded = await build.prepare();
+  const graph = await cljsClosure(
+    scope,
+    choices.map(({ ns }) => ns),
+  );
   const needed = graph.withPrerequisites(choices.map(({ ns }) => ns));
   const { uptime } = await build.connection.call<{ uptime: number }>('replwright.reload/environment', [], {
     signal,

@@ -1,8 +1,9 @@
 import { extname, join } from 'node:path';
-import { isInside, listed } from 'replwright/plugin';
+import { isInside, listed, pacedFlatMap } from 'replwright/plugin';
 import type { Module } from 'replwright/services';
 import { byText } from './by-text.js';
 import type { Errand } from './errand.js';
+import type { Scope } from './reload/scope.js';
 import type { Loadable, Survey } from './reload/survey.js';
 import { appliesTo, changeTime } from './reload/units.js';
 
@@ -26,7 +27,11 @@ const linksOf = byText((source) =>
 );
 
 /** Loaded namespaces that the tests do not require, and that may yet be why they pass. */
-function unrequired({ connection }: Errand, { graph }: Survey, reached: ReadonlySet<string>): string[] {
+async function unrequired(
+  { connection, signal }: Errand,
+  { graph }: Survey,
+  reached: ReadonlySet<string>,
+): Promise<string[]> {
   const targets = ({ source }: Loadable, extending: boolean) =>
     linksOf(source)
       .filter((link) => link.extending === extending && appliesTo(connection.dialect, link))
@@ -34,14 +39,14 @@ function unrequired({ connection }: Errand, { graph }: Survey, reached: Readonly
   const others = graph.nodes.filter(({ ns, loaded }) => loaded && !reached.has(ns));
   if (others.length === 0) return [];
   const called = new Set(
-    graph.nodes.filter(({ ns }) => reached.has(ns)).flatMap((unit) => targets(unit, false)),
+    await pacedFlatMap(graph.nodes, signal, (unit) => (reached.has(unit.ns) ? targets(unit, false) : [])),
   );
   const extend = (unit: Loadable) => targets(unit, true).some((ns) => reached.has(ns) && graph.get(ns));
-  return others.filter((unit) => called.has(unit.ns) || extend(unit)).map(({ ns }) => ns);
+  return pacedFlatMap(others, signal, (unit) => (called.has(unit.ns) || extend(unit) ? unit.ns : []));
 }
 
 /** The build files, data readers and Java sources that have changed since the REPL started. */
-async function changedBuilds(errand: Errand, { started, folders }: Survey): Promise<string[]> {
+async function changedBuilds(errand: Errand, { started, context: { folders } }: Scope): Promise<string[]> {
   const { modules } = errand.use('analysis');
   const around = folders.flatMap((folder): Module | [] => modules.of(folder) ?? []);
   const builds = [
@@ -67,15 +72,20 @@ export async function caveats(errand: Errand, survey: Survey, tested: string[]):
   const reached = survey.graph.withRequired(tested);
   const own = [...reached].filter((ns) => survey.graph.get(ns) || tested.includes(ns));
   const { typed, kept, lost } = await errand.call<Leftovers>('records/leftovers', own);
-  const unread = survey.project.skipped.filter(({ path }) =>
-    survey.folders.some((folder) => isInside(folder, path)),
-  );
+  const { project, folders } = survey.scope.context;
+  const unread = project.skipped.filter(({ path }) => folders.some((folder) => isInside(folder, path)));
   const reasons: [string[], string][] = [
     [typed, 'Defined at the REPL, and not as the files have them'],
     [kept, 'Kept their old value through a reload'],
     [lost.map(({ ns, form }) => `${form} in ${ns}`), 'Gone from the files, but perhaps still in effect'],
-    [unrequired(errand, survey, reached), 'Loaded and bearing on these tests, which do not require them'],
-    [await changedBuilds(errand, survey), 'Changed since the REPL started, which only a restart takes in'],
+    [
+      await unrequired(errand, survey, reached),
+      'Loaded and bearing on these tests, which do not require them',
+    ],
+    [
+      await changedBuilds(errand, survey.scope),
+      'Changed since the REPL started, which only a restart takes in',
+    ],
     [unread.map(({ path }) => errand.display(path)), 'Too large or unreadable, and so never reloaded'],
   ];
   const lines = reasons.flatMap(([names, reason]) =>

@@ -46,10 +46,9 @@ export default definePlugin(({ projectDir }) => {
       const errand = await errandFor(connection, { use, ...options }, timeoutMs);
       return inTurn(errand, async () => (await import('./reload/reloader.js')).reloadChanged(errand));
     },
-    async pending(connection, options) {
-      const { survey } = await import('./reload/survey.js');
-      const { graph } = await survey(await errandFor(connection, { use, ...options }));
-      return graph.nodes.filter(({ loaded, changed }) => loaded && changed).map(({ ns }) => ns);
+    async pending(connection, { among, ...options } = {}) {
+      const { pending } = await import('./reload/survey.js');
+      return pending(await errandFor(connection, { use, ...options }), among);
     },
   });
 

@@ -1,42 +1,21 @@
-import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
 import { didYouMean, isInside, listed, messageOf } from 'replwright/plugin';
 import { runInBuild } from './build.js';
 import { caveats } from './caveats.js';
+import { cljsGraph } from './cljs-units.js';
 import { type Errand, Unfinished } from './errand.js';
 import { misplacedTests, offClassPath } from './left-out.js';
 import { Graph } from './reload/order.js';
-import { type LoadFault, Reloader } from './reload/reloader.js';
+import { type LoadFault, Reloader, refuseEmbedded } from './reload/reloader.js';
+import { Scope } from './reload/scope.js';
 import type { Survey } from './reload/survey.js';
-import { type Unit, unitsOf } from './reload/units.js';
+import type { Unit } from './reload/units.js';
 import { Results } from './results.js';
 import type { TestArguments, TestRun } from './schemas.js';
-import { type Choice, choose, filtersOf, isNamed } from './selection.js';
+import { type Choice, choose, filesToChooseFrom, filtersOf, isNamed } from './selection.js';
 
 const NEEDS_BUILD =
   'They need a ClojureScript build: set {:cljs {:shadow-build :app}} or {:cljs {:figwheel-build "dev"}} in the config, and open the app.';
-
-/** The project as ClojureScript sees it, where it has tests that this REPL cannot load. */
-function cljsUnits(errand: Errand, { project, folders }: Survey): Unit[] {
-  if (errand.connection.dialect.extensions.includes('.cljs')) return [];
-  // The compiler leaves a copy of each source beside its output.
-  const isOutput = (path: string) => existsSync(path.replace(/\.\w+$/, '.js'));
-  const withExtension = (extension: string) =>
-    project.paths.filter((path) => extname(path) === extension && !isOutput(path));
-  const own = withExtension('.cljs');
-  if (!own.some((path) => /(clojure|cljs)\.test/.test(project.file(path)?.text ?? ''))) return [];
-  const { projectDir } = errand;
-  const context = {
-    project,
-    projectDir,
-    folders,
-    syntax: errand.use('syntax'),
-    platform: { features: [':cljs'] },
-  };
-  return unitsOf([...withExtension('.cljc'), ...own], context).filter(
-    ({ root, implied }) => root && !implied,
-  );
-}
 
 async function checkNames(errand: Errand, { graph }: Survey, { ns, tests }: Choice): Promise<void> {
   if (!tests && graph.get(ns)) return;
@@ -74,10 +53,15 @@ async function runHere(
 }
 
 export async function reloadAndTest(args: TestArguments, errand: Errand): Promise<TestRun> {
-  const reloader = await Reloader.open(errand);
+  await refuseEmbedded(errand);
+  const scope = await Scope.of(errand);
+  const offered = await filesToChooseFrom(args, scope);
+  const reloader = await Reloader.open(errand, scope, offered);
   const { survey } = reloader;
   const { graph } = survey;
-  const cljs = new Graph(cljsUnits(errand, survey));
+  const cljs = errand.connection.dialect.extensions.includes('.cljs')
+    ? new Graph<Unit>([])
+    : await cljsGraph(survey, offered);
   const onlyCljs = (ns: string) => extname(cljs.get(ns)?.source.path ?? '') === '.cljs';
   const own = [...graph.nodes, ...survey.outside, ...cljs.nodes].filter(({ source }) =>
     isInside(errand.projectDir, source.path),
@@ -112,7 +96,7 @@ export async function reloadAndTest(args: TestArguments, errand: Errand): Promis
     const due = here.filter(({ ns }) => !args.changed || (graph.get(ns)?.untested ?? true));
     await runHere(errand, reloader, due, args, results);
     if (hasBuild && forBuild.length > 0 && !results.mustStop)
-      await runInBuild(errand, cljs, forBuild, filtersOf(args), results).catch((error: unknown) => {
+      await runInBuild(errand, scope, forBuild, filtersOf(args), results).catch((error: unknown) => {
         if (errand.signal?.aborted || error instanceof Unfinished) throw error;
         results.addUnfinished({ test: 'the ClojureScript build', context: messageOf(error) });
       });
@@ -122,7 +106,7 @@ export async function reloadAndTest(args: TestArguments, errand: Errand): Promis
           ? 'No test requires a namespace that has changed. Leave out `changed` to run them all.'
           : args.exclude?.length
             ? 'No test is left to run.'
-            : 'The project has no tests.',
+            : `${isNamed(args) ? 'What is named' : 'The project'} has no tests.`,
       );
   } catch (error) {
     if (!(error instanceof Unfinished)) throw error;

@@ -1,4 +1,5 @@
 import { didYouMean } from 'replwright/plugin';
+import type { Scope } from './reload/scope.js';
 import type { Unit } from './reload/units.js';
 import type { TestArguments } from './schemas.js';
 
@@ -9,6 +10,10 @@ export interface Choice {
 }
 
 const SOURCE_FILE = /[\\/].*\.clj[cs]?$/;
+
+const VAR = /^(?:#')?(?:([^/]+)\/)?(.+)$/;
+
+const isVar = (name: string) => name.includes('/') && !SOURCE_FILE.test(name);
 
 /** A macro of the project's may define tests that no reading of the source finds. */
 const mayHaveTests = ({ hasTests, requires }: Unit) =>
@@ -47,6 +52,24 @@ function namespaceAt(path: string, units: Unit[]): string | undefined {
   return names.size === 1 ? [...names][0] : undefined;
 }
 
+/** The files, on the class path or off it, that the arguments may mean. */
+export async function filesToChooseFrom(args: TestArguments, scope: Scope): Promise<string[]> {
+  const { namespaces = [], vars = [], exclude = [] } = args;
+  const withTests = (ns: string) => [ns, `${ns}-test`].flatMap((name) => scope.placed(name));
+  const ofFile = (path: string) =>
+    [path, path.replace(/(?=\.\w+$)/, '_test')].flatMap((one) => scope.called(one));
+  const ofVar = (name: string) => {
+    const [, ns, test = name] = VAR.exec(name) ?? [];
+    return ns ? scope.placed(ns) : scope.holding(test);
+  };
+  const found = await Promise.all([
+    ...[...vars, ...namespaces.filter(isVar)].map(ofVar),
+    ...[...namespaces, ...exclude].map((name) => (SOURCE_FILE.test(name) ? ofFile(name) : withTests(name))),
+    ...(isNamed(args) ? [] : [scope.holding('.test'), scope.holding('deftest'), scope.endingIn('_test')]),
+  ]);
+  return found.flat();
+}
+
 /** What the arguments ask for among the project's units, wherever those can run. */
 export function choose(args: TestArguments, units: Unit[]): Choice[] {
   const tested = new Set(units.filter(({ hasTests }) => hasTests).map(({ ns }) => ns));
@@ -54,11 +77,10 @@ export function choose(args: TestArguments, units: Unit[]): Choice[] {
     const ns = namespaceAt(given, units) ?? given;
     return [ns, `${ns}-test`].find((name) => tested.has(name)) ?? ns;
   };
-  const isVar = (name: string) => name.includes('/') && !SOURCE_FILE.test(name);
   const namespaces = args.namespaces ?? [];
   const wanted = new Map<string, string[] | undefined>();
   for (const name of [...(args.vars ?? []), ...namespaces.filter(isVar)]) {
-    const [, given, test = name] = /^(?:#')?(?:([^/]+)\/)?(.+)$/.exec(name) ?? [];
+    const [, given, test = name] = VAR.exec(name) ?? [];
     const ns = given ?? namespaceWith(test, units);
     wanted.set(ns, [...(wanted.get(ns) ?? []), test]);
   }

@@ -12,8 +12,8 @@ export interface Reloaded {
 export interface Reload {
   /** Loads what has changed, and what requires it. Throws when a namespace in use does not load. */
   changed(connection: ReplConnection, options?: CallOptions & { timeoutMs?: number }): Promise<Reloaded>;
-  /** The loaded namespaces whose files differ from what the REPL has. It loads nothing. */
-  pending(connection: ReplConnection, options?: CallOptions): Promise<string[]>;
+  /** The loaded namespaces whose files differ from what the REPL has: all, or those `among` some. It loads nothing. */
+  pending(connection: ReplConnection, options?: CallOptions & { among?: string[] }): Promise<string[]>;
 }
 
 declare module 'replwright/plugin' {

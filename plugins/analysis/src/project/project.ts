@@ -51,6 +51,8 @@ const hasExtension = (path: string) => path.lastIndexOf('.') > path.lastIndexOf(
 /** Up to this many files, all are walked to find what a misspelt name may mean. */
 const FEW_TO_WALK = 100;
 
+type Take<Item> = (file: FileSummary, source: Source) => readonly Item[];
+
 export class Project implements ProjectAnalysis {
   private readonly analysed = new Map<string, AnalysedFile>();
   private readonly defined = new Map<NameId, Promise<Defined[]>>();
@@ -78,6 +80,10 @@ export class Project implements ProjectAnalysis {
   file(path: string): FileAnalysis | undefined {
     const source = this.world.source(path);
     return source && this.fileOf(source);
+  }
+
+  walked(paths: readonly string[]): Promise<FileAnalysis[]> {
+    return this.collectFrom(paths, ANY_FILE, (_, source) => [this.fileOf(source)], false);
   }
 
   files(holding: string[] = []): Promise<FileAnalysis[]> {
@@ -252,15 +258,21 @@ export class Project implements ProjectAnalysis {
     );
   }
 
+  private async collect<Item>(clue: Clue, take: Take<Item>, withForms = false): Promise<Item[]> {
+    const { world, options } = this;
+    const paths = await reporting('Searching files', options, world.holding(clue, options.signal));
+    return this.collectFrom(paths, clue, take, withForms);
+  }
+
   /** Each file is walked in steps before it is handed over: `withForms`, if `take` looks into them. */
-  private async collect<Item>(
+  private async collectFrom<Item>(
+    paths: readonly string[],
     clue: Clue,
-    take: (file: FileSummary, source: Source) => readonly Item[],
-    withForms = false,
+    take: Take<Item>,
+    withForms: boolean,
   ): Promise<Item[]> {
     const { world, options } = this;
     const found: (readonly Item[])[] = [];
-    const paths = await reporting('Searching files', options, world.holding(clue, options.signal));
     await paced(paths, options, function* (path): Steps {
       const source = world.source(path, withForms ? clue.admits : undefined);
       if (source && clue.admits(source.text))

@@ -23,6 +23,7 @@
   {:uptime #?(:cljs (js/Math.round (* 1000 (js/process.uptime)))
               :default (- (System/currentTimeMillis)
                           (.. (java.lang.ProcessHandle/current) info startInstant get toEpochMilli)))
+   :namespaces (map str (all-ns))
    :folders (folders)})
 
 (defn- vanished? [roots ns-name]

@@ -18,6 +18,7 @@
         added (for [loader loaders :when (instance? URLClassLoader loader) url (.getURLs ^URLClassLoader loader)] (file-of url))
         listed (map io/file (str/split (System/getProperty "java.class.path") (re-pattern File/pathSeparator)))]
     {:uptime (.getUptime (java.lang.management.ManagementFactory/getRuntimeMXBean))
+     :namespaces (map str (all-ns))
      :folders (distinct (for [^File file (concat listed added) :when (some-> file .isDirectory)] (.getCanonicalPath file)))}))
 
 (defn- vanished?

@@ -1,7 +1,8 @@
-import { listed, messageOf } from 'replwright/plugin';
+import { listed, messageOf, pacedFlatMap } from 'replwright/plugin';
 import type { Reloaded } from 'replwright/services';
 import { type Errand, Unfinished } from '../errand.js';
 import { loadPlanOf, recordOf } from './plan.js';
+import { Scope } from './scope.js';
 import { type Loadable, type Survey, survey } from './survey.js';
 
 const MOST_ASIDES = 3;
@@ -24,6 +25,12 @@ const isFrozen = ({ loaded, noReload, metadata }: Loadable) =>
     Boolean(metadata['clj-reload/no-reload']) ||
     metadata['clojure.tools.namespace.repl/load'] === false);
 
+export async function refuseEmbedded({ connection, use }: Errand): Promise<void> {
+  const advice = connection.embedded ? await use('repl').startAdvice() : [];
+  if (advice.length > 0)
+    throw new Error(["Embedded nbb cannot load this project's Clojure.", ...advice].join('\n'));
+}
+
 /** Brings one REPL up to date. A namespace that does not load holds back only those that require it. */
 export class Reloader {
   readonly reloaded: string[] = [];
@@ -36,11 +43,8 @@ export class Reloader {
     readonly survey: Survey,
   ) {}
 
-  static async open(errand: Errand): Promise<Reloader> {
-    const advice = errand.connection.embedded ? await errand.use('repl').startAdvice() : [];
-    if (advice.length > 0)
-      throw new Error(["Embedded nbb cannot load this project's Clojure.", ...advice].join('\n'));
-    return new Reloader(errand, await survey(errand));
+  static async open(errand: Errand, scope: Scope, others?: string[]): Promise<Reloader> {
+    return new Reloader(errand, await survey(errand, scope, others));
   }
 
   /** Loads what changed, and what was compiled against it. */
@@ -123,7 +127,7 @@ export class Reloader {
     const syntax = this.errand.use('syntax');
     await this.errand.call(
       'records/adopt!',
-      unrecorded.map((unit) => recordOf(unit, syntax)),
+      await pacedFlatMap(unrecorded, this.errand.signal, (unit) => recordOf(unit, syntax)),
     );
     for (const unit of unrecorded) unit.loadedHash = unit.hash;
   }
@@ -158,7 +162,8 @@ export class Reloader {
 }
 
 export async function reloadChanged(errand: Errand): Promise<Reloaded> {
-  const reloader = await Reloader.open(errand);
+  await refuseEmbedded(errand);
+  const reloader = await Reloader.open(errand, await Scope.of(errand));
   const inUse = reloader.survey.graph.nodes.filter(({ loaded, hasTests }) => loaded && !hasTests);
   await reloader.reload();
   await reloader.require([]);

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { extname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { isInside } from 'replwright/plugin';
-import type { ProjectAnalysis } from 'replwright/services';
 import type { Errand } from '../errand.js';
 import { Graph } from './order.js';
+import { Scope } from './scope.js';
 import { resourceOf, type Unit, unitsOf } from './units.js';
 
 /** What the REPL knows of a namespace. */
@@ -23,9 +23,9 @@ interface ReplState {
 
 export type Loadable = Unit & ReplState & { url: string; changed: boolean };
 
-/** The files, set against what one REPL has loaded. */
+/** Some files, set against what one REPL has loaded. */
 export interface Survey {
-  project: ProjectAnalysis;
+  scope: Scope;
   /** The units that the REPL can load. */
   graph: Graph<Loadable>;
   /** Those that its class path lacks, or has another file for. */
@@ -34,26 +34,6 @@ export interface Survey {
   misplaced: Unit[];
   /** The namespaces whose files are gone. */
   vanished: string[];
-  /** The class path's folders on this machine. */
-  folders: string[];
-  /** When the REPL started, by our clock. */
-  started: number;
-}
-
-/** Git dependencies are folders too, and never change. */
-const isLibrary = (folder: string) => /[\\/]\.gitlibs[\\/]/.test(folder);
-
-/** The project's files, and those of class path folders that lie outside it or are ignored. */
-async function sourcePaths({ use, signal, connection }: Errand, project: ProjectAnalysis, folders: string[]) {
-  const files = use('project-files');
-  const paths = new Set(project.paths);
-  for (const folder of folders) {
-    if (project.paths.some((path) => isInside(folder, path))) continue;
-    for (const { path, kind } of await files.walk(folder, { signal })) if (kind === 'file') paths.add(path);
-  }
-  return connection.dialect.extensions.flatMap((extension) =>
-    [...paths].filter((path) => extname(path) === extension),
-  );
 }
 
 function hasChanged({ hash, modified }: Unit, state: ReplState, started: number): boolean {
@@ -64,25 +44,25 @@ function hasChanged({ hash, modified }: Unit, state: ReplState, started: number)
   );
 }
 
-export async function survey(errand: Errand): Promise<Survey> {
-  const { use, connection, signal, progress, projectDir } = errand;
-  const environment = await errand.call<{ uptime: number; folders: string[] }>('reload/environment');
-  // The REPL's own clock may differ from ours.
-  const started = Date.now() - environment.uptime;
-  const folders = environment.folders
-    .map((folder) => connection.localPath(folder))
-    .filter((folder) => existsSync(folder) && !isLibrary(folder));
-  const project = await use('analysis').project({ signal, progress, folders });
-  const context = { project, projectDir, folders, syntax: use('syntax'), platform: connection.dialect };
-  const found = unitsOf(await sourcePaths(errand, project, folders), context);
+/** `sought` names more namespaces to look for among the ignored files. */
+async function compare(
+  errand: Errand,
+  scope: Scope,
+  paths: string[],
+  sought: string[] = [],
+): Promise<Survey> {
+  const { connection, projectDir } = errand;
+  const { context, started } = scope;
+  const { folders } = context;
+  const found = await unitsOf(paths, context);
   // A single file may be ignored, such as a developer's own settings.
   const names = new Set(found.map(({ ns }) => ns));
-  const unlisted = [...new Set(found.flatMap(({ requires }) => requires))]
+  const unlisted = [...new Set([...sought, ...found.flatMap(({ requires }) => requires)])]
     .filter((ns) => !names.has(ns))
     .flatMap((ns) => connection.dialect.extensions.map((extension) => resourceOf(ns, extension)))
     .flatMap((resource) => folders.map((folder) => join(folder, resource)))
     .filter(existsSync);
-  const all = [...found, ...unitsOf(unlisted, context)];
+  const all = [...found, ...(await unitsOf(unlisted, context))];
   const placed = all.filter(({ root }) => root);
   const { states, vanished } = await errand.call<{ states: ReplState[]; vanished: string[] }>(
     'reload/survey',
@@ -115,14 +95,40 @@ export async function survey(errand: Errand): Promise<Survey> {
   for (const unit of graph.nodes) unit.untested ??= affected.has(unit.ns);
   const isOwn = (path: string) => isInside(projectDir, path);
   return {
-    project,
+    scope,
     graph,
     outside: known.filter(
       ({ ns, source }) => isOwn(source.path) && !isOwn(loadable.get(ns)?.source.path ?? '/'),
     ),
     misplaced: all.filter(({ root }) => !root),
     vanished,
-    folders,
-    started,
   };
+}
+
+/** Of all that the REPL can load, and of `others`, which it may lack. */
+export async function survey(errand: Errand, scope: Scope, others: string[] = []): Promise<Survey> {
+  const { extensions } = errand.connection.dialect;
+  const inFolders = new Set(scope.inFolders());
+  const wanted = new Set([...inFolders, ...scope.namespaces.flatMap((ns) => scope.placed(ns)), ...others]);
+  const paths = scope.files(extensions, wanted);
+  const result = await compare(errand, scope, paths);
+  // The folders do not tell all of a class path that is in a container, or in a jar's manifest.
+  const given = new Set(paths);
+  const isTold = result.graph.nodes.every(({ source: { path } }) => inFolders.has(path) || !given.has(path));
+  return isTold ? result : compare(errand, scope, scope.files(extensions));
+}
+
+/** Those of some namespaces, or of all that are loaded, whose files differ from what the REPL has. */
+export async function pending(errand: Errand, among?: string[]): Promise<string[]> {
+  const scope = await Scope.of(errand);
+  const wanted = new Set((among ?? scope.namespaces).flatMap((ns) => scope.placed(ns)));
+  const { graph } = await compare(
+    errand,
+    scope,
+    scope.files(errand.connection.dialect.extensions, wanted),
+    among,
+  );
+  return graph.nodes
+    .filter(({ ns, loaded, changed }) => loaded && changed && (among?.includes(ns) ?? true))
+    .map(({ ns }) => ns);
 }

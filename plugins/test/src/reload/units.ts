@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { dirname, extname, join, relative } from 'node:path';
-import { isInside } from 'replwright/plugin';
+import { isInside, pacedFlatMap } from 'replwright/plugin';
 import type {
   Defined,
   FileAnalysis,
@@ -42,6 +42,7 @@ export interface UnitContext {
   platform: Pick<ReplDialect, 'features'>;
   /** The class path's folders on this machine. */
   folders: string[];
+  signal: AbortSignal | undefined;
 }
 
 const digestOf = byText(({ text }) => createHash('sha1').update(text).digest('hex'));
@@ -122,12 +123,11 @@ function partsOf(file: FileAnalysis, root: string, project: ProjectAnalysis): Fi
   return [...files].slice(1);
 }
 
-function rootOf(path: string, ns: string): string | undefined {
-  const resource = resourceOf(ns, extname(path));
-  return path.replaceAll('\\', '/').endsWith(`/${resource}`)
-    ? path.slice(0, -resource.length - 1)
-    : undefined;
-}
+export const fitsNamespace = (path: string, ns: string): boolean =>
+  path.replaceAll('\\', '/').endsWith(`/${resourceOf(ns, extname(path))}`);
+
+const rootOf = (path: string, ns: string) =>
+  fitsNamespace(path, ns) ? path.slice(0, -resourceOf(ns, extname(path)).length - 1) : undefined;
 
 function unitOf(source: FileAnalysis, ns: string, implied: boolean, context: UnitContext): Unit {
   const root = rootOf(source.path, ns);
@@ -163,9 +163,9 @@ function unitOf(source: FileAnalysis, ns: string, implied: boolean, context: Uni
 }
 
 /** The namespaces of some files. One whose name does not fit its path is there by the name that would, too. */
-export function unitsOf(paths: string[], context: UnitContext): Unit[] {
-  const files = paths.flatMap((path) => context.project.file(path) ?? []);
-  const declared = files.flatMap((file) => {
+export async function unitsOf(paths: string[], context: UnitContext): Promise<Unit[]> {
+  const files = await context.project.walked(paths);
+  const declared = await pacedFlatMap(files, context.signal, (file) => {
     const names = file.namespaces.filter((part) => part.declared).map(({ name }) => name);
     const ns = names.find((name) => rootOf(file.path, name)) ?? names[0];
     return ns ? unitOf(file, ns, false, context) : [];
@@ -175,7 +175,7 @@ export function unitsOf(paths: string[], context: UnitContext): Unit[] {
   const roots = [...new Set([...context.folders, ...placed.flatMap(({ root }) => root ?? [])])].sort(
     (a, b) => b.length - a.length,
   );
-  const implied = files.flatMap((file) => {
+  const implied = await pacedFlatMap(files, context.signal, (file) => {
     const root = taken.has(file) ? undefined : roots.find((folder) => isInside(folder, file.path));
     const name = root && relative(root, file.path).slice(0, -extname(file.path).length);
     const ns = name?.replaceAll('_', '-').replace(/[\\/]/g, '.');

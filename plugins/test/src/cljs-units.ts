@@ -1,0 +1,45 @@
+import { existsSync } from 'node:fs';
+import { extname } from 'node:path';
+import { Graph } from './reload/order.js';
+import type { Scope } from './reload/scope.js';
+import type { Survey } from './reload/survey.js';
+import { type Unit, unitsOf } from './reload/units.js';
+
+const EXTENSIONS = ['.cljc', '.cljs'];
+
+const isCljs = (path: string) => extname(path) === '.cljs';
+/** The compiler leaves a copy of each source beside its output. */
+const isOutput = (path: string) => existsSync(path.replace(/\.\w+$/, '.js'));
+
+async function unitsAmong(scope: Scope, paths: string[]): Promise<Unit[]> {
+  const sources = scope.files(EXTENSIONS, new Set(paths)).filter((path) => !isOutput(path));
+  const units = await unitsOf(sources, { ...scope.context, platform: { features: [':cljs'] } });
+  return units.filter(({ root, implied }) => root && !implied);
+}
+
+/** Some files as ClojureScript sees them, with what the surveyed ones require and only ClojureScript has. */
+export async function cljsGraph({ scope, graph }: Survey, paths: string[]): Promise<Graph<Unit>> {
+  const lacking = [...new Set(graph.nodes.flatMap(({ requires }) => requires))].filter(
+    (ns) => !graph.get(ns),
+  );
+  const all = [...paths, ...lacking.flatMap((ns) => scope.placed(ns)).filter(isCljs)];
+  return new Graph(all.some(isCljs) ? await unitsAmong(scope, all) : []);
+}
+
+/** Some namespaces as ClojureScript sees them, and all that they require. */
+export async function cljsClosure(scope: Scope, names: string[]): Promise<Graph<Unit>> {
+  const units: Unit[] = [];
+  const seen = new Set<string>();
+  for (let next = names; next.length > 0; ) {
+    for (const ns of next) seen.add(ns);
+    const found = await unitsAmong(
+      scope,
+      next.flatMap((ns) => scope.placed(ns)),
+    );
+    const meant = found.filter(({ ns }) => next.includes(ns));
+    units.push(...meant);
+    const required = meant.flatMap(({ requires, lateRequires }) => [...requires, ...lateRequires]);
+    next = [...new Set(required)].filter((ns) => !seen.has(ns));
+  }
+  return new Graph(units);
+}

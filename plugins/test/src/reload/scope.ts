@@ -1,0 +1,94 @@
+import { existsSync } from 'node:fs';
+import { basename, extname, join, sep } from 'node:path';
+import type { ProjectAnalysis } from 'replwright/services';
+import type { Errand } from '../errand.js';
+import { fitsNamespace, resourceOf, type UnitContext } from './units.js';
+
+/** Git dependencies are folders too, and never change. */
+const isLibrary = (folder: string) => /[\\/]\.gitlibs[\\/]/.test(folder);
+
+const stemOf = (path: string) => basename(path, extname(path));
+
+/** Much quicker than `isInside`, for paths that are normal already. */
+function under(folders: string[]): (path: string) => boolean {
+  const starts = folders.map((folder) => join(folder, sep));
+  return (path) => starts.some((start) => path.startsWith(start));
+}
+
+/** The project's files, and those of class path folders that are ignored. */
+async function sourcePaths({ use, signal }: Errand, project: ProjectAnalysis, folders: string[]) {
+  const paths = new Set(project.paths);
+  for (const folder of folders) {
+    if (project.paths.some(under([folder]))) continue;
+    for (const { path, kind } of await use('project-files').walk(folder, { signal }))
+      if (kind === 'file') paths.add(path);
+  }
+  return [...paths];
+}
+
+/** Where the files are that may matter to one REPL. It reads none of them: most of a large project does not matter. */
+export class Scope {
+  private readonly byStem = new Map<string, string[]>();
+
+  private constructor(
+    readonly context: UnitContext,
+    private readonly paths: string[],
+    /** The namespaces that the REPL has, its libraries' too. */
+    readonly namespaces: string[],
+    /** When the REPL started, by our clock. */
+    readonly started: number,
+  ) {
+    for (const path of paths) {
+      const stem = stemOf(path);
+      const same = this.byStem.get(stem);
+      if (same) same.push(path);
+      else this.byStem.set(stem, [path]);
+    }
+  }
+
+  static async of(errand: Errand): Promise<Scope> {
+    const { use, connection, signal, progress, projectDir } = errand;
+    const environment = await errand.call<{ uptime: number; folders: string[]; namespaces: string[] }>(
+      'reload/environment',
+    );
+    // The REPL's own clock may differ from ours.
+    const started = Date.now() - environment.uptime;
+    const folders = environment.folders
+      .map((folder) => connection.localPath(folder))
+      .filter((folder) => existsSync(folder) && !isLibrary(folder));
+    const project = await use('analysis').project({ signal, progress, folders });
+    const platform = connection.dialect;
+    const context = { project, projectDir, folders, signal, syntax: use('syntax'), platform };
+    return new Scope(context, await sourcePaths(errand, project, folders), environment.namespaces, started);
+  }
+
+  /** The files with some extensions, in the order of those. Without `among`, all of them. */
+  files(extensions: readonly string[], among?: ReadonlySet<string>): string[] {
+    const paths = among ? this.paths.filter((path) => among.has(path)) : this.paths;
+    return extensions.flatMap((extension) => paths.filter((path) => extname(path) === extension));
+  }
+
+  /** Those in the folders that the REPL names as its class path. */
+  inFolders(): string[] {
+    return this.paths.filter(under(this.context.folders));
+  }
+
+  /** Those that lie where `require` would look for a namespace, in any folder and on any platform. */
+  placed(ns: string): string[] {
+    return this.called(resourceOf(ns, '.clj')).filter((path) => fitsNamespace(path, ns));
+  }
+
+  /** Those that have the name of a file, in any folder and with any extension. */
+  called(path: string): string[] {
+    return this.byStem.get(stemOf(path.replaceAll('\\', '/'))) ?? [];
+  }
+
+  /** Those whose name has an ending before its extension. */
+  endingIn(ending: string): string[] {
+    return [...this.byStem].flatMap(([stem, paths]) => (stem.endsWith(ending) ? paths : []));
+  }
+
+  async holding(text: string): Promise<string[]> {
+    return (await this.context.project.files([text])).map(({ path }) => path);
+  }
+}
