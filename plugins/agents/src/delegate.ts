@@ -34,6 +34,6 @@ export async function delegate(agent: Agent, prompt: string, context: CallContex
   // Calls can overlap, so the exchange joins the memory as it is now. A bare prompt would only be repeated.
   if (outcome.messages.length > 1)
     memory.set(agent.id, lastMessages([...remembered(), ...outcome.messages], memorySize(agent)));
-  if (conversation.lineage.length > 0) use('agents.delegated').push(outcome.diff);
+  if (conversation.lineage.length > 0) use('agents.changes').addDelegated(outcome);
   return agent['track-file-changes'] === false ? { ...outcome, diff: '' } : outcome;
 }

@@ -1,6 +1,7 @@
 import { definePlugin, z } from 'replwright/plugin';
 import type {} from 'replwright/services';
 import { namedTools, offeredAgents, readAgents } from './roster.js';
+import { Changes } from './run/changes.js';
 import type { Setup } from './setup.js';
 import { agentTool } from './tool.js';
 
@@ -30,7 +31,7 @@ export default definePlugin(async (context) => {
     services: {
       'agents.setup': { scope: 'server', create: () => setup },
       'agents.memory': { scope: 'client', create: () => new Map() },
-      'agents.delegated': { scope: 'conversation', create: () => [] },
+      'agents.changes': { scope: 'conversation', create: ({ tryUse }) => new Changes(tryUse('workspace')) },
     },
     diagnose: async ({ use }) => (await import('./diagnose.js')).diagnose(setup, listed, use('kernel')),
   };

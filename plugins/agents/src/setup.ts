@@ -1,6 +1,7 @@
 import type { Settings, WithheldSetting } from 'replwright/plugin';
 import type { ProjectFiles } from 'replwright/services';
 import type { Agent } from './agent.js';
+import type { Changes } from './run/changes.js';
 import type { Message } from './run/messages.js';
 
 /** What the configuration says, as read at the start. */
@@ -19,7 +20,7 @@ declare module 'replwright/plugin' {
     'agents.setup': Setup;
     /** One client's past exchanges, by agent. */
     'agents.memory': Map<string, Message[]>;
-    /** The diffs of the agents that a run has called: their writes are in other conversations. */
-    'agents.delegated': string[];
+    /** Of the run whose conversation this is. */
+    'agents.changes': Changes;
   }
 }

@@ -1,7 +1,21 @@
 import { defineTool, type Tool, z } from 'replwright/plugin';
 import { type Agent, onlyReads, titleOf } from './agent.js';
+import type { Outcome } from './run/run.js';
 
 const schema = z.object({ prompt: z.string().describe('The task, with all that the agent must know') });
+
+function replyOf(agent: Agent, { answer, failure, notices, diff, brief }: Outcome, limit: number): string {
+  const words = [
+    failure,
+    failure && answer ? `Its last words, which may tell of work that was not done:\n${answer}` : answer,
+    notices.map((notice) => `Note: ${notice}`).join('\n'),
+  ].filter(Boolean);
+  const withChanges = (changes: string) => [...words, `Changes:\n${changes}`].join('\n\n');
+  if (diff) return withChanges(withChanges(diff).length <= limit ? diff : brief);
+  if (failure && answer && !onlyReads(agent) && agent['track-file-changes'] !== false)
+    words.push('The editing tools changed no file.');
+  return words.join('\n\n') || 'The model gave no answer.';
+}
 
 /** The one builder: an agent's description as a tool. */
 export function agentTool(agent: Agent): Tool {
@@ -20,12 +34,9 @@ export function agentTool(agent: Agent): Tool {
         throw new Error(`${name} is already at work on this task and cannot call itself. Use other tools.`);
     },
     execute: async ({ prompt }, context) => (await import('./delegate.js')).delegate(agent, prompt, context),
-    format: ({ answer, failure, notices, diff }) => ({
-      text:
-        [failure, answer, notices.map((notice) => `Note: ${notice}`).join('\n'), diff && `Changes:\n${diff}`]
-          .filter(Boolean)
-          .join('\n\n') || 'The model gave no answer.',
-      isError: failure !== undefined,
+    format: (outcome, _, { replyLimit }) => ({
+      text: replyOf(agent, outcome, replyLimit),
+      isError: outcome.failure !== undefined,
     }),
   });
 }

@@ -303,3 +303,57 @@ describe('context', () => {
     }
   });
 });
+
+describe('the changes in a reply', () => {
+  const change = (from, to) =>
+    calls('file_edit', { file_path: 'src/a.clj', old_string: from, new_string: to });
+
+  test('come in the order in which the agents made them', async () => {
+    const inner = [read, change('[] 2', '[] 3'), 'Inner.'];
+    const script = [
+      read,
+      edit,
+      calls('other', { prompt: 'You.' }),
+      ...inner,
+      read,
+      change('[] 3', '[] 4'),
+      'Done.',
+    ];
+    const opened = await scripted(script, { files, agent: all, agents: [{ id: 'other', ...all }] });
+    expect((await opened.ask()).text.match(/^[+-]\(.*\d/gm).map((line) => line[0] + line.at(-1))).toEqual([
+      '-1',
+      '+2',
+      '-2',
+      '+3',
+      '-3',
+      '+4',
+    ]);
+  });
+
+  test('leave out what something else wrote between two edits', async () => {
+    const append = calls('bash', { command: 'echo "(def other 9)" >> src/a.clj' });
+    const opened = await scripted([read, edit, append, read, change('[] 2', '[] 3'), 'Done.'], {
+      files,
+      agent: all,
+    });
+    expect((await opened.ask()).text.match(/^\+\(.*/gm)).toEqual(['+(defn f [] 2)', '+(defn f [] 3)']);
+  });
+
+  test('name every file when the diff is too long', async () => {
+    const names = ['a', 'b', 'c', 'd', 'e', 'f'].map((name) => `${name}.txt`);
+    const content = 'a line of some length\n'.repeat(900);
+    const script = [...names.map((file_path) => calls('file_write', { file_path, content })), 'Done.'];
+    const { text } = await (await scripted(script, { agent: all })).ask();
+    expect(text).toBe(`Done.\n\nChanges:\n${names.map((name) => `Created ${name} (900 lines).\n`).join('')}`);
+  });
+
+  test('are said to be none when a run that claimed one fails', async () => {
+    const opened = await scripted([{ text: 'I have changed it.', ...edit }], {
+      files,
+      agent: { ...all, 'max-steps': 1 },
+    });
+    expect((await opened.ask()).text).toMatch(
+      /work that was not done:\nI have changed it.\n\nThe editing tools changed no file.$/,
+    );
+  });
+});

@@ -293,3 +293,26 @@ describe('session files', () => {
     await expect(latestSession((await project({ files: { [name]: text } })).dir)).rejects.toThrow(message);
   });
 });
+
+test.each([
+  ['a profile', ['--config-profile', 'read-only']],
+  ["an agent's file", ['-c', 'looker.edn']],
+])('a session keeps the tools that %s chose, until others are chosen', async (_, flags) => {
+  const more = { 'looker.edn': '{:enable-tools [:read-only]}', 'doer.edn': '{:enable-tools [:all]}' };
+  const cli = await terminal(['One.', 'Two.', 'Three.', 'Four.'], { files: more });
+  await cli.run('-m', 'openai/a', '-p', 'Look.', ...flags);
+  expect((await cli.run('-r', '-p', 'Go on.')).stderr).toContain('It keeps the');
+  await cli.run('-r', '-p', 'And on.');
+  await cli.run('-r', '-p', 'Now do it.', '-c', 'doer.edn');
+  const [first, second, third, last] = cli.requests.map(toolNames);
+  expect(first).toContain('read_file');
+  expect(first).not.toContain('bash');
+  expect([second, third]).toEqual([first, first]);
+  expect(last).toContain('bash');
+});
+
+test('an answer that is cut at the token limit is no success', async () => {
+  const cli = await terminal([{ text: 'half an', finish: 'length' }]);
+  expect((await cli.run('-m', 'openai/a', '-p', 'Go.')).status).toBe(1);
+  expect(cli.saved()[0].status).toBe('failed');
+});

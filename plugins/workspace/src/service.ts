@@ -170,8 +170,8 @@ export interface Workspace {
   report(result: WriteResult): string;
   /** Takes back this client's last `count` writes, unless a file has changed since. */
   undo(count: number, options?: { signal?: AbortSignal }): Promise<WriteResult>;
-  /** Follows this conversation's writes from now on. The function gives their net diff. */
-  track(): () => string;
+  /** Follows this conversation's writes from now on. The function gives their net diff, or with `brief` what `report` would. */
+  track(): (options?: { brief?: boolean }) => string;
 }
 
 /** A file's new text on its way to disk. */

@@ -1,5 +1,5 @@
-import { messageOf } from 'replwright/plugin';
-import { type Description, memorySize } from '../agent.js';
+import { counted, messageOf } from 'replwright/plugin';
+import { type Description, memorySize, toolsOf } from '../agent.js';
 import { defaultModel } from '../models/providers.js';
 import { lastMessages } from '../run/memory.js';
 import { runAgent } from '../run/run.js';
@@ -17,6 +17,7 @@ export interface Request {
   resume?: boolean;
   model?: string;
   config?: string;
+  configProfile?: string;
 }
 
 export interface Terminal {
@@ -44,7 +45,10 @@ export async function converse(request: Request, project: Project, terminal: Ter
 
   const model = request.model?.replace(/^:/, '') ?? earlier?.model ?? description.model ?? defaultModel();
   const messages = [...history, { role: 'user' as const, text: prompt }];
-  const { file, save } = await startSession(project.projectDir, { model, messages }).catch(
+  const isChosen = request.config !== undefined || request.configProfile !== undefined;
+  const kept = isChosen ? undefined : earlier?.tools;
+  const tools = isChosen ? toolsOf(description, project.tools(), setup.agents).map(({ name }) => name) : kept;
+  const { file, save } = await startSession(project.projectDir, { model, tools, messages }).catch(
     (error: unknown) => {
       throw new Error(
         `The run cannot be saved, so it was not started: ${messageOf(error)}. Mend that, or use -d.`,
@@ -52,8 +56,10 @@ export async function converse(request: Request, project: Project, terminal: Ter
     },
   );
   if (model) tell(`${model} in ${project.projectDir}`);
-  const { failure, diff } = await runAgent(
-    { ...description, id: LABEL, name: LABEL, model },
+  if (kept)
+    tell(`It keeps the ${counted(kept.length, 'tool')} that it had. -c or --config-profile chooses others.`);
+  const { failure, isCut, diff } = await runAgent(
+    { ...description, ...(kept && { 'enable-tools': kept }), id: LABEL, name: LABEL, model },
     {
       prompt,
       past: lastMessages(history, memorySize(description) || history.length),
@@ -74,7 +80,8 @@ export async function converse(request: Request, project: Project, terminal: Ter
   );
   if (diff && description['track-file-changes'] !== false) transcript.lines(`\nChanges:\n${diff}`);
   if (failure) tell(failure);
-  await save(failure ? (signal.aborted ? 'interrupted' : 'failed') : 'done');
+  const isUnfinished = Boolean(failure) || isCut;
+  await save(isUnfinished ? (signal.aborted ? 'interrupted' : 'failed') : 'done');
   tell(`Saved as ${file}. Go on with --resume.`);
-  return failure ? (signal.aborted ? 130 : 1) : 0;
+  return isUnfinished ? (signal.aborted ? 130 : 1) : 0;
 }

@@ -10,6 +10,8 @@ const OWNER_ONLY = 0o600;
 
 export interface SavedSession {
   model: string | undefined;
+  /** The names of its tools, where an agent's file or a profile chose them. */
+  tools?: string[];
   messages: Message[];
 }
 
@@ -18,6 +20,7 @@ export type Status = 'running' | 'done' | 'failed' | 'interrupted';
 const fileSchema = z.object({
   version: z.number().optional(),
   model: z.string().nullish(),
+  tools: z.array(z.string()).optional(),
   messages: z.unknown(),
 });
 
@@ -39,10 +42,11 @@ async function latestName(folder: string): Promise<string | undefined> {
 }
 
 function parseSession(text: string): SavedSession {
-  const { version = VERSION, model, messages } = fileSchema.parse(JSON.parse(text));
+  const { version = VERSION, model, tools, messages } = fileSchema.parse(JSON.parse(text));
   if (version > VERSION) throw new Error(`its format, version ${version}, needs a newer Replwright`);
   return {
     model: model?.replace(/^:/, '') || undefined,
+    tools,
     messages: typeof messages === 'string' ? fromLangChain(messages) : z.array(messageSchema).parse(messages),
   };
 }
@@ -66,8 +70,8 @@ export async function startSession(projectDir: string, session: SavedSession) {
   const folder = folderOf(projectDir);
   const now = new Date();
   const text = (status: Status) => {
-    const { model = null, messages } = session;
-    return `${JSON.stringify({ version: VERSION, model, created: now.toISOString(), status, messages }, null, 2)}\n`;
+    const { model = null, tools, messages } = session;
+    return `${JSON.stringify({ version: VERSION, model, tools, created: now.toISOString(), status, messages }, null, 2)}\n`;
   };
   await mkdir(folder, { recursive: true });
   const latest = await latestName(folder);

@@ -53,13 +53,14 @@ export class Exchange {
     this.current = [{ role: 'user', content: prompt }];
   }
 
-  /** Asks the model and runs its calls, in order: a later one may depend on an earlier. True at the answer. */
-  async step(): Promise<boolean> {
-    const { calls, native } = await this.ask();
+  /** Asks the model and runs its calls, in order: a later one may depend on an earlier. */
+  async step(): Promise<Step> {
+    const step = await this.ask();
+    const { calls, native } = step;
     const results: ToolResultPart[] = [];
     for (const call of calls) results.push(await this.run(call));
     this.current.push(...native, { role: 'tool', content: results });
-    return calls.length === 0;
+    return step;
   }
 
   private async ask(): Promise<Step> {

@@ -3,8 +3,10 @@ import { type Agent, toolsOf } from '../agent.js';
 import { connect } from '../models/connect.js';
 import { resolveModel } from '../models/resolve.js';
 import type { Setup } from '../setup.js';
+import type { Written } from './changes.js';
 import { Exchange, type Watcher } from './exchange.js';
 import type { Message } from './messages.js';
+import type { Step } from './step.js';
 import { systemMessage } from './system.js';
 
 const MAX_STEPS = 50;
@@ -19,18 +21,20 @@ export interface Run {
   watcher: Watcher;
 }
 
-export interface Outcome {
+export interface Outcome extends Written {
   /** The prompt and all that followed, as far as the run came. */
   messages: Message[];
   /** The model's last words. */
   answer: string;
   /** Why it did not finish, with the cure. */
   failure: string | undefined;
+  /** Whether the answer ends at the token limit. */
+  isCut: boolean;
   notices: string[];
-  diff: string;
 }
 
-async function work(agent: Agent, run: Run, kernel: Session, watcher: Required<Watcher>): Promise<void> {
+/** Gives the step that answers. */
+async function work(agent: Agent, run: Run, kernel: Session, watcher: Required<Watcher>): Promise<Step> {
   const { prompt, past, setup, signal } = run;
   const connection = await connect(resolveModel(agent.model, setup));
   const system = await systemMessage(agent, setup, kernel, signal, watcher.notice);
@@ -41,7 +45,8 @@ async function work(agent: Agent, run: Run, kernel: Session, watcher: Required<W
   const limit = agent['max-steps'] ?? MAX_STEPS;
   for (let step = 1; step <= limit; step++) {
     watcher.progress(`step ${step}`);
-    if (await exchange.step()) return;
+    const taken = await exchange.step();
+    if (taken.calls.length === 0) return taken;
   }
   throw new Error(
     `The agent stopped unfinished at its limit of ${limit} steps. Split the task, or raise :max-steps.`,
@@ -68,14 +73,16 @@ export async function runAgent(agent: Agent, run: Run): Promise<Outcome> {
   };
   const kernel = run.conversation.fork(agent.name);
   try {
-    const written = kernel.tryUse('workspace')?.track();
-    const delegated = kernel.use('agents.delegated');
-    const failure = await work(agent, run, kernel, watcher).then(
-      () => undefined,
-      (error: unknown) => (run.signal.aborted ? 'The run was cancelled.' : messageOf(error)),
+    const changes = kernel.use('agents.changes');
+    const ending = await work(agent, run, kernel, watcher).then(
+      ({ isCut }) => ({ isCut, failure: undefined }),
+      (error: unknown) => ({
+        isCut: false,
+        failure: run.signal.aborted ? 'The run was cancelled.' : messageOf(error),
+      }),
     );
     const answer = messages.findLast(({ role }) => role === 'assistant')?.text.trim() ?? '';
-    return { messages, answer, failure, notices: [...notices], diff: [written?.(), ...delegated].join('') };
+    return { messages, answer, ...ending, notices: [...notices], ...changes.all() };
   } finally {
     await kernel.close();
   }

@@ -16,6 +16,8 @@ export interface StepRequest {
 
 export interface Step {
   calls: Call[];
+  /** Whether it ends at the token limit. */
+  isCut: boolean;
   /** The answer as its provider wants it back in this run, with signed thinking. */
   native: ModelMessage[];
 }
@@ -67,13 +69,17 @@ export async function takeStep(connection: Connection, request: StepRequest): Pr
       throw new ModelFailure(
         `The model ${model.name} declined to answer. Reword the task, or use another model.`,
       );
-    if (reason === 'length')
-      notice(`The answer was cut at the token limit. Raise :max-tokens for ${model.name}.`);
+    const isCut = reason === 'length';
+    if (isCut) notice(`The answer was cut at the token limit. Raise :max-tokens for ${model.name}.`);
     for (const warning of (await result.warnings) ?? []) {
       if (warning.type === 'unsupported')
         notice(`${model.name}: ${warning.details ?? `${warning.feature} is not supported and was not sent`}`);
     }
-    return { calls, native: (await result.response).messages.filter(({ role }) => role === 'assistant') };
+    return {
+      calls,
+      isCut,
+      native: (await result.response).messages.filter(({ role }) => role === 'assistant'),
+    };
   } catch (error) {
     throw error instanceof ModelFailure ? error : failureOf(error, model);
   }

@@ -6,12 +6,12 @@ import type { Locks } from '../disk/locks.js';
 import { type Swap, sameContent } from '../disk/swap.js';
 import type { WriteGuard } from '../guard.js';
 import type { Paths } from '../paths.js';
-import type { Change, WriteResult, WrittenFile } from '../service.js';
+import type { Change, Workspace, WriteResult, WrittenFile } from '../service.js';
 import { decode, load, type Stored, versionOf } from '../stored.js';
 import { type Finished, finishDraft, type Job } from './draft.js';
 import { changedSince, type History } from './history.js';
 import { checkVacant, jobsOf, swapsOf } from './jobs.js';
-import { differs, diffOf, prepareDiffs } from './report.js';
+import { differs, diffOf, prepareDiffs, report } from './report.js';
 import type { Steps } from './steps.js';
 
 export interface WriterParts {
@@ -51,7 +51,8 @@ function asWritten(swaps: Swap[]): WrittenFile[] {
 
 /** One conversation's writes. Its caller keeps them in order. */
 export class Writer {
-  private readonly trackers: Map<string, Swap>[] = [];
+  /** Each has the net changes so far. A file that someone else changed between two writes has one for each. */
+  private readonly trackers: Swap[][] = [];
 
   constructor(private readonly parts: WriterParts) {}
 
@@ -108,10 +109,13 @@ export class Writer {
     return this.prepared(asWritten(swaps.toReversed()), notices, false);
   }
 
-  track(): () => string {
-    const tracker = new Map<string, Swap>();
+  track(): ReturnType<Workspace['track']> {
+    const tracker: Swap[] = [];
     this.trackers.push(tracker);
-    return () => this.result(asWritten([...tracker.values()]), [], false).diff;
+    return ({ brief = false } = {}) => {
+      const result = this.result(asWritten(tracker), [], false);
+      return brief ? report(result, (path) => this.parts.paths.display(path)) : result.diff;
+    };
   }
 
   private async prepared(files: WrittenFile[], notes: string[], dryRun: boolean): Promise<WriteResult> {
@@ -179,6 +183,10 @@ export class Writer {
     const { path, to } = swap;
     const modified = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (to) this.parts.guard.markWritten(found, { path, version: versionOf(to, modified) });
-    for (const tracker of this.trackers) tracker.set(path, { ...(tracker.get(path) ?? swap), to });
+    for (const tracker of this.trackers) {
+      const last = tracker.findLast((one) => one.path === path);
+      if (last && sameContent(last.to, swap.from)) last.to = to;
+      else tracker.push({ ...swap });
+    }
   }
 }
