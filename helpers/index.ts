@@ -4,7 +4,7 @@ export { Clip } from './clip.js';
 export { fileResource } from './file-resource.js';
 export { isInside, realPathOf, type StagedFile, stageFile, writeAtomic } from './files.js';
 export { pacedFlatMap, pacer } from './pace.js';
-export { withPattern } from './pattern.js';
+export { literalPattern, withPattern } from './pattern.js';
 export { killTree, spawnOwned } from './process.js';
 export {
   codeOf,

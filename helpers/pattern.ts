@@ -4,15 +4,34 @@ import { codeOf, messageOf } from './text.js';
 const DEADLINE_MS = 1000;
 let sandbox: { context: { work?: () => unknown }; script: Script } | undefined;
 
+const FROM_JAVA: Record<string, string> = { '\\A': '(?<![^])', '\\z': '(?![^])', '\\Z': '(?=\\n?(?![^]))' };
+/** JavaScript would take these for plain letters, and find nothing without a word. */
+const FOREIGN = /^(\\[GhHRX]|\[:(?:al(?:num|pha)|blank|x?digit|lower|punct|space|upper|word):\])$/;
+
+/** Clojure programmers write Java's patterns. */
+function translated(source: string): string {
+  return source.replace(/\\Q(.*?)(?:\\E|$)|\\.|\[:\w+:\]/gs, (part, quoted?: string) => {
+    if (FOREIGN.test(part))
+      throw new Error(`A JavaScript pattern has no ${part}. Use \\s, \\w, \\d or a class such as [a-z].`);
+    return quoted === undefined ? (FROM_JAVA[part] ?? part) : literalPattern(quoted);
+  });
+}
+
+/** The pattern that matches just a text. */
+export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
 /**
  * Compiles a pattern that a model wrote and runs `work` with it, for one second at most: a pattern such
- * as `(a+)+$` cannot hang the server. A leading `(?i)`, as Java takes it, works. `work` is synchronous.
+ * as `(a+)+$` cannot hang the server. Java's leading `(?i)`, `\Q…\E`, `\A`, `\z` and `\p{L}` work.
+ * `work` is synchronous.
  */
 export function withPattern<Result>(source: string, work: (pattern: RegExp) => Result, flags = ''): Result {
   const [prefix = '', inline = ''] = /^\(\?([ims]+)\)/.exec(source) ?? [];
+  const rest = translated(source.slice(prefix.length));
+  const unicode = /(?<!\\)(\\\\)*\\[pP]\{/.test(rest) ? 'u' : '';
   let pattern: RegExp;
   try {
-    pattern = new RegExp(source.slice(prefix.length), [...new Set(flags + inline)].join(''));
+    pattern = new RegExp(rest, [...new Set(flags + inline + unicode)].join(''));
   } catch (error) {
     throw new Error(`${messageOf(error)}. Put a backslash before any of ( ) [ ] * + ? that is literal.`);
   }

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { escaped } from './names.js';
+import { literalPattern } from 'replwright/plugin';
 import { nodesAt } from './nodes.js';
 import { firstLines, type Plan } from './plan.js';
 
@@ -11,7 +11,7 @@ const LISTED = 10;
 
 /** A name that is not part of a longer one, but may have a dot and a member after it. */
 export const nameOrOwner = (name: string): string =>
-  `(?<![\\p{L}\\p{N}_*+!?<>=.$-])${escaped(name)}(?![\\p{L}\\p{N}_*+!?>-])`;
+  `(?<![\\p{L}\\p{N}_*+!?<>=.$-])${literalPattern(name)}(?![\\p{L}\\p{N}_*+!?>-])`;
 
 /** A name by itself. A dot that ends a sentence is no part of it. */
 export const wholeName = (name: string): string => `${nameOrOwner(name)}(?!\\.\\p{Ll})`;

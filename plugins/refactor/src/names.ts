@@ -44,8 +44,6 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-export const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
 /** Whether a text is one symbol or one keyword, and nothing else. */
 export function readsAs(kind: 'symbol' | 'keyword', text: string, syntax: Syntax): boolean {
   const [form] = syntax.parse(text).forms;

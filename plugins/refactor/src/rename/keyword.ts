@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { counted, isInside } from 'replwright/plugin';
+import { counted, isInside, literalPattern } from 'replwright/plugin';
 import type { NameId, ProjectAnalysis, Reference } from 'replwright/services';
 import { noteMentions, wholeName } from '../mentions.js';
-import { escaped, holds, readsAs, split } from '../names.js';
+import { holds, readsAs, split } from '../names.js';
 import { entryAt, formBefore, nodesAt } from '../nodes.js';
 import type { Plan } from '../plan.js';
 import { noteListers } from '../unwritten.js';
@@ -137,7 +137,7 @@ export async function renameKeyword(
   plan.notes.add(
     `Stored data keeps ${old}, and so do libraries, other programs and code that builds the keyword from text.`,
   );
-  const aliased = namespace ? `|::([^\\s/:]+/)?${escaped(name)}(?![\\p{L}\\p{N}_*+!?>/-])` : '';
+  const aliased = namespace ? `|::([^\\s/:]+/)?${literalPattern(name)}(?![\\p{L}\\p{N}_*+!?>/-])` : '';
   const written = `(?<!:)${wholeName(old)}(?!/)${aliased}`;
   await noteMentions(plan, {
     inProse: written,

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { counted } from 'replwright/plugin';
+import { counted, literalPattern } from 'replwright/plugin';
 import type { NameId, Namespace, Reference } from 'replwright/services';
 import { linkSplices } from '../links.js';
 import { asCode, nameOrOwner, noteMentions, wholeName } from '../mentions.js';
 import {
-  escaped,
   groupBy,
   isNamespaceName,
   isReaderTable,
@@ -185,7 +184,7 @@ export async function renameNamespace(
   const members = paths
     .filter((file) => extname(file) !== '.clj')
     .flatMap((file) => plan.file(file).definitions)
-    .map(({ name }) => escaped(packageOf(name)));
+    .map(({ name }) => literalPattern(packageOf(name)));
   const inJavaScript =
     members.length > 0 ? [`${nameOrOwner(packageOf(old))}\\.(${members.join('|')})\\b`] : [];
   let places = await renameOne(plan, { old, fresh }, choice.select(all), choice);
@@ -199,7 +198,7 @@ export async function renameNamespace(
   const spellings = unique([old, packageOf(old)]).map(
     old.includes('.') ? wholeName : (name) => `(?<=['"])${wholeName(name)}|${wholeName(name)}/`,
   );
-  const anywhere = [...spellings, ...inJavaScript, `\\b${escaped(stemOf(old))}\\.clj`].join('|');
+  const anywhere = [...spellings, ...inJavaScript, `\\b${literalPattern(stemOf(old))}\\.clj`].join('|');
   await noteMentions(plan, {
     inProse: `${asCode(old)}|${anywhere}`,
     anywhere,
