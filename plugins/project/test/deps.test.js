@@ -178,7 +178,7 @@ describe('other sources of the class path', () => {
       'lib/com/acme/kit/1.2/kit-1.2.jar': LIBRARIES[KIT],
     });
     expect(await list(project)).toMatch(
-      /^Libraries: 1, from api\/project.clj.\nkit 1.2\nOnly the libraries that api\/project.clj itself names.*lein classpath/,
+      /^Libraries: 1, from api\/project.clj.\nkit 1.2\nOnly the libraries that api\/project.clj itself names.*lein classpath.*lacks: gone/,
     );
   });
 
@@ -188,4 +188,46 @@ describe('other sources of the class path', () => {
       text: "The class path is not known. Start the project's REPL, or run `lein classpath` once.",
     });
   });
+});
+
+describe('an answer that may be of the wrong version', () => {
+  const NEWER = `${REPO}/com/acme/kit/2.0/kit-2.0.jar`;
+  const jars = { [KIT]: jar({ 'kit.clj': '(defn old [])' }), [NEWER]: jar({ 'kit.clj': '(defn fresh [])' }) };
+  const fresh = { library: 'kit', type: 'clj', pattern: 'fresh' };
+
+  test.each([
+    ['deps_grep', fresh],
+    ['deps_grep', { ...fresh, library: 'acme/web' }],
+    ['deps_read', { file_path: 'kit:kit.clj' }],
+    ['deps_read', { file_path: 'kit:fresh.clj' }],
+  ])('%s %j says that the cache is stale', async (tool, args) => {
+    const project = await open({ ...jars, 'deps.edn': '{}', '.cpcache/1.cp': KIT });
+    utimesSync(join(project.dir, '.cpcache/1.cp'), 1, 1);
+    expect((await project.call(tool, args)).text).toContain('deps.edn is newer than its cache');
+  });
+
+  test.each([
+    ['aliases', { 'deps.edn': '{}', '.cpcache/1.cp': NEWER, '.cpcache/2.cp': KIT }],
+    [
+      'modules',
+      {
+        'a/deps.edn': '{}',
+        'b/deps.edn': '{}',
+        'a/.cpcache/1.cp': `../${KIT}`,
+        'b/.cpcache/1.cp': `../${NEWER}`,
+      },
+    ],
+  ])('the versions of two %s are both there', async (_, files) => {
+    const project = await open({ ...jars, ...files });
+    expect((await project.call('deps_list')).text).toContain('com.acme/kit 1.2\ncom.acme/kit 2.0');
+    const { text } = await project.call('deps_grep', { ...fresh, pattern: 'defn' });
+    expect(text.match(/defn \w+/g).sort()).toEqual(['defn fresh', 'defn old']);
+  });
+});
+
+test('a long line is shown around its match', async () => {
+  const line = `${'a'.repeat(600)}needle${'b'.repeat(600)}`;
+  const project = await open({ [KIT]: jar({ 'kit.clj': line }), 'deps.edn': '{}', '.cpcache/1.cp': KIT });
+  const { text } = await project.call('deps_grep', { library: 'kit', type: 'clj', pattern: 'needle' });
+  expect(text).toMatch(/\n1: …a{200}needleb{194}…$/);
 });

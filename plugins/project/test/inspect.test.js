@@ -278,3 +278,28 @@ describe('the advised command', () => {
     expect(await report(files)).toContain(`## To start a REPL\n- ${command}\n`);
   });
 });
+
+describe('source outside the known paths', () => {
+  const files = {
+    'deps.edn': '{}',
+    'src/a.clj': '(ns a)',
+    'build.clj': '(ns build)',
+    'parts/core/src/main/clojure/core/one.clj': '(ns core.one)',
+    'parts/core/src/main/clojure/core/two.clj': '(ns core.two)',
+    'parts/tool/project.clj': '(defproject tool "1")',
+    'parts/tool/src/tool.clj': '(ns tool)',
+  };
+
+  test('is counted', async () => {
+    expect(await report(files)).toMatch(
+      /\n- src: a\nThere is source outside .*: build.clj, parts \(2 files\)$/,
+    );
+  });
+
+  test.each([
+    ['parts/core/src/main/clojure', /- parts\/core\/src\/main\/clojure: core.one, core.two$/],
+    ['parts', /- parts: core.one \(core\/src\S+\), core.two \(\S+\)$/],
+  ])('is listed with the path %s', async (path, expected) => {
+    expect(await report(files, { path })).toMatch(expected);
+  });
+});

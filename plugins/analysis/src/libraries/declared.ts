@@ -27,6 +27,9 @@ export function declaredEntries(module: Module, modules: Modules): Listed[] {
         buildFile: build.file,
         command: CACHES.find(({ tool }) => tool === build.tool)?.command ?? '',
         stale: false,
+        unfetched: build.dependencies
+          .filter((dependency) => !dependency.localRoot && !pathsOf(dependency, build, modules).some(statOf))
+          .map(({ name }) => name),
       },
       entries: [build, ...build.aliases.filter(({ replaces }) => !replaces)]
         .flatMap(({ dependencies }) => dependencies)

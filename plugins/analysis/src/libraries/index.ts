@@ -5,7 +5,7 @@ import type { Module } from '../modules/types.js';
 import { openArchive } from './archive.js';
 import { CACHES, cachedEntries, cacheFiles, type Listed } from './caches.js';
 import { declaredEntries } from './declared.js';
-import { librariesAmong } from './library.js';
+import { everyLibraryAmong, firstVersions } from './library.js';
 import type { ClassPath, Libraries, Library, LibraryFile } from './types.js';
 
 const LINT_CONFIG = /^clj-kondo\.exports\/.+\/config\.edn$/;
@@ -44,7 +44,7 @@ export class LibraryIndex implements Libraries {
   private readonly contents = new Map<string, { stamp: string; contents: LibrarySources }>();
   /** Which library has each entry, for one class path. */
   private readonly holders = new WeakMap<ClassPath, Map<string, LibrarySources>>();
-  readonly among = librariesAmong;
+  readonly among: Libraries['among'] = (entries, own) => firstVersions(everyLibraryAmong(entries, own));
   readonly open = openArchive;
 
   constructor(
@@ -64,11 +64,14 @@ export class LibraryIndex implements Libraries {
     const known = this.classPaths.get(folder);
     if (known?.stamp === stamp) return known.classPath;
     const listed = this.listed(folder, module);
+    const all = everyLibraryAmong(
+      listed.flatMap(({ entries }) => entries),
+      [projectDir],
+    );
+    const libraries = firstVersions(all);
     const classPath = {
-      libraries: librariesAmong(
-        listed.flatMap(({ entries }) => entries),
-        [projectDir],
-      ),
+      libraries,
+      otherVersions: all.filter((library) => !libraries.includes(library)),
       origins: listed.map(({ origin }) => origin),
       commands: CACHES.filter((cache) => module?.builds.some(({ tool }) => tool === cache.tool)).map(
         ({ command }) => command,

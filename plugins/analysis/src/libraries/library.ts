@@ -49,15 +49,16 @@ function folderAt(path: string): Library {
   return { name: parts.slice(sha - 2, sha).join('/'), version: parts[sha]?.slice(0, 7) ?? '', path, kind };
 }
 
-export function librariesAmong(entries: string[], own: string[]): Library[] {
-  const versions = new Map<string, string>();
+/** With every version of each. */
+export function everyLibraryAmong(entries: string[], own: string[]): Library[] {
   return [...new Set(entries)]
     .map((path) => (/\.jar$/i.test(path) && !statOf(path)?.isDirectory() ? jarAt(path) : folderAt(path)))
     .filter(
       ({ kind, path }) => kind !== 'folder' || !own.some((folder) => isInside(folder, realPathOf(path))),
-    )
-    .filter(({ name, version }) => {
-      if (!versions.has(name)) versions.set(name, version);
-      return versions.get(name) === version;
-    });
+    );
+}
+
+export function firstVersions(libraries: Library[]): Library[] {
+  const first = new Map(libraries.toReversed().map(({ name, version }) => [name, version]));
+  return libraries.filter(({ name, version }) => first.get(name) === version);
 }

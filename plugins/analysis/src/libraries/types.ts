@@ -16,11 +16,15 @@ export interface ClassPathOrigin {
   command: string;
   /** Whether the build file is newer than the cache. */
   stale: boolean;
+  /** Where there is no cache: the libraries that the build file names, and this machine lacks. */
+  unfetched?: string[];
 }
 
 export interface ClassPath {
   /** Empty when nothing is known. */
   libraries: Library[];
+  /** What other aliases, or an earlier cache, have in the place of some of those. */
+  otherVersions: Library[];
   origins: ClassPathOrigin[];
   /** The commands that would write a cache for the module. */
   commands: string[];

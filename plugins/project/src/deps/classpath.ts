@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { CallContext } from 'replwright/plugin';
+import { type CallContext, listed } from 'replwright/plugin';
 import type { ClassPath, ClassPathOrigin, Library } from 'replwright/services';
 import { probe } from '../probe.js';
 
@@ -7,6 +7,9 @@ export interface KnownLibraries {
   /** Where they were found, in words. */
   source: string;
   libraries: Library[];
+  /** Why they may be the wrong ones. */
+  doubts: string[];
+  /** Those, and why some may be missing. */
   notes: string[];
 }
 
@@ -18,8 +21,10 @@ async function offline(root: string, { use, signal }: CallContext): Promise<Clas
   const modules = analysis.modules.among((await analysis.project({ signal })).paths);
   const all = modules.map(({ folder }) => analysis.libraries.classPath(folder));
   const origins = new Map(all.flatMap((one) => one.origins).map((one) => [one.buildFile, one]));
-  const entries = all.flatMap(({ libraries }) => libraries.map(({ path }) => path));
-  return { ...own, libraries: analysis.libraries.among(entries, [root]), origins: [...origins.values()] };
+  const [libraries = [], otherVersions = []] = (['libraries', 'otherVersions'] as const).map((key) =>
+    all.flatMap((one) => one[key]),
+  );
+  return { ...own, libraries, otherVersions, origins: [...origins.values()] };
 }
 
 /** The live REPL's class path, or else what the build tools have cached. No build tool is run. */
@@ -33,25 +38,32 @@ export async function classPath(context: CallContext): Promise<KnownLibraries> {
     return {
       source: live.repl.name,
       libraries: context.use('analysis').libraries.among(entries, [root, live.repl.localPath(directory)]),
+      doubts: [],
       notes: [],
     };
   }
   const problems = live && 'problem' in live ? [live.problem] : [];
-  const { libraries, origins, commands } = await offline(root, context);
+  const { libraries, otherVersions, origins, commands } = await offline(root, context);
   if (origins.length === 0) {
     const cures = commands.map((command) => `, or run \`${command}\` once`);
     const message = `The class path is not known. Start the project's REPL${cures.join('')}.`;
     throw new Error([message, ...problems].join(' '));
   }
-  const caveat = ({ cache, buildFile, command, stale }: ClassPathOrigin) => {
+  const caveat = ({ cache, buildFile, command, stale, unfetched = [] }: ClassPathOrigin) => {
     const file = workspace.display(buildFile);
     if (stale) return `${file} is newer than its cache. If its libraries changed, run \`${command}\`.`;
     const cure = command ? `start the REPL, or run \`${command}\` once` : 'start the REPL';
-    return cache ? [] : `Only the libraries that ${file} itself names are known. For theirs, ${cure}.`;
+    const lacking =
+      unfetched.length > 0 ? ` That also fetches what this machine lacks: ${listed(unfetched)}.` : '';
+    return cache
+      ? []
+      : `Only the libraries that ${file} itself names are known. For theirs, ${cure}.${lacking}`;
   };
   return {
     source: origins.map(({ cache, buildFile }) => workspace.display(cache ?? buildFile)).join(' and '),
-    libraries,
+    // Modules and aliases may each have their own version of a library, and any of them may be meant.
+    libraries: [...new Map([...libraries, ...otherVersions].map((one) => [one.path, one])).values()],
+    doubts: [...problems, ...origins.filter(({ stale }) => stale).flatMap(caveat)],
     notes: [...problems, ...origins.flatMap(caveat)],
   };
 }

@@ -27,14 +27,14 @@ export function formatMatches({ files, searched, notes }: Matches, args: GrepArg
 }
 
 export function formatText(
-  { file, bytes, lines }: LibraryText,
+  { file, bytes, lines, notes }: LibraryText,
   { offset, limit }: ReadArgs,
   room: number,
 ): string {
   if (!lines) return `${file} is a binary file of ${bytes} bytes, and is not shown.`;
   const numbered = lines.slice(offset, offset + limit).map((line, index) => `${offset + index + 1}: ${line}`);
-  const shown = fitting(numbered, room);
+  const shown = fitting(numbered, room - notes.join('\n').length);
   const end = offset + shown.length;
   const cut = end < lines.length ? [`[Cut. For the rest, set offset to ${end}.]`] : [];
-  return [`${file}, lines ${offset + 1}-${end} of ${lines.length}:`, ...shown, ...cut].join('\n');
+  return [`${file}, lines ${offset + 1}-${end} of ${lines.length}:`, ...shown, ...cut, ...notes].join('\n');
 }

@@ -12,6 +12,14 @@ const EXTENSIONS = { clj: /\.(clj[scd]?|bb|edn)$/, java: /\.java$/ };
 const BATCH = 2 * 1024 * 1024;
 const LINE_WIDTH = 400;
 
+/** A long line is cut on both sides of its match. */
+function around(line: string, at: number): string {
+  const start = Math.max(0, Math.min(at - LINE_WIDTH / 2, line.length - LINE_WIDTH));
+  const end = start + LINE_WIDTH;
+  const part = line.slice(start, end).replace(/\p{Surrogate}/gu, '');
+  return `${start > 0 ? '…' : ''}${part}${end < line.length ? '…' : ''}`;
+}
+
 function chosen(names: string[], { type, glob }: GrepArgs): string[] {
   const typed = names.filter((name) => EXTENSIONS[type].test(name));
   if (!glob) return typed;
@@ -53,9 +61,10 @@ async function search(library: Library, args: GrepArgs, context: ToolContext): P
     const matching = (regex: RegExp) =>
       texts.map(({ name, lines }) => ({
         file: `${library.path}:${name}`,
-        lines: lines.flatMap((line, index) =>
-          regex.test(line) ? { number: index + 1, text: line.slice(0, LINE_WIDTH) } : [],
-        ),
+        lines: lines.flatMap((line, index) => {
+          const at = line.search(regex);
+          return at < 0 ? [] : { number: index + 1, text: around(line, at) };
+        }),
       }));
     const found = withPattern(args.pattern, matching, args.case_insensitive ? 'i' : '');
     files.push(...found.filter(({ lines }) => lines.length > 0));
@@ -77,8 +86,9 @@ function nothingToSearch(library: Library, { type, glob }: GrepArgs): string {
 
 export async function grepLibraries(args: GrepArgs, context: ToolContext): Promise<Matches> {
   withPattern(args.pattern, () => {});
-  const libraries = librariesNamed(args.library, (await classPath(context)).libraries);
-  const all: Matches = { files: [], searched: 0, notes: [] };
+  const known = await classPath(context);
+  const libraries = librariesNamed(args.library, known);
+  const all: Matches = { files: [], searched: 0, notes: [...known.doubts] };
   const empty = new Set<string>();
   for (const library of libraries) {
     try {

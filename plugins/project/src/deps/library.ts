@@ -1,8 +1,9 @@
 import { didYouMean } from 'replwright/plugin';
 import type { Library } from 'replwright/services';
+import type { KnownLibraries } from './classpath.js';
 
 /** The libraries that `wanted` names: by their full name, or else by group or by artifact. */
-export function librariesNamed(wanted: string, libraries: Library[]): Library[] {
+export function librariesNamed(wanted: string, { libraries, notes }: KnownLibraries): Library[] {
   const tests: ((library: Library) => boolean)[] = [
     ({ name }) => name === wanted,
     ({ name }) => name.split('/').includes(wanted),
@@ -14,5 +15,5 @@ export function librariesNamed(wanted: string, libraries: Library[]): Library[] 
     wanted,
     libraries.map(({ name }) => name),
   );
-  throw new Error(`No library ${wanted} is on the class path.${hint} See deps_list.`);
+  throw new Error([`No library ${wanted} is on the class path.${hint} See deps_list.`, ...notes].join('\n'));
 }

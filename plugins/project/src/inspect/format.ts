@@ -1,5 +1,5 @@
 import { basename, dirname, extname, relative, sep } from 'node:path';
-import { counted } from 'replwright/plugin';
+import { counted, listed } from 'replwright/plugin';
 import type { Build, BuildAlias, BuildDependency, BuildTool, Workspace } from 'replwright/services';
 import { fitting } from '../fitting.js';
 import type { Inspection, ModuleSummary } from './inspect.js';
@@ -90,7 +90,7 @@ function sourceLine({ folder, files, total }: SourceFolder, room: number, worksp
 const section = (title: string, lines: string[]) => (lines.length > 0 ? ['', `## ${title}`, ...lines] : []);
 
 export function formatInspection(inspection: Inspection, workspace: Workspace, room: number): string {
-  const { folder, module, commands, others, sources, unread } = inspection;
+  const { folder, module, commands, others, sources, elsewhere, unread } = inspection;
   const lines = [`# ${folder}`, replLine(inspection)];
   if (!module)
     lines.push(
@@ -120,6 +120,14 @@ export function formatInspection(inspection: Inspection, workspace: Workspace, r
   lines.push('', '## Namespaces', ...unread.map((one) => `- ${one.folder} is not read: ${one.reason}`));
   for (const source of sources)
     lines.push(sourceLine(source, (room - lines.join('\n').length) * 0.8, workspace));
-  if (sources.length === 0) lines.push(others.length > 0 ? 'They are all in the modules.' : 'None found.');
+  const places = elsewhere.map(
+    ({ path, files }) => `${workspace.display(path)}${files > 1 ? ` (${files} files)` : ''}`,
+  );
+  if (places.length > 0)
+    lines.push(
+      `There is source outside the known source paths. Give a folder as path to list it: ${listed(places, 20)}`,
+    );
+  else if (sources.length === 0)
+    lines.push(others.length > 0 ? 'They are all in the modules.' : 'None found.');
   return lines.join('\n');
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type CallContext, isInside, messageOf, pacer } from 'replwright/plugin';
 import type { Module, StartCommand } from 'replwright/services';
 import { probe } from '../probe.js';
-import { type SourceFolder, sourceFolders } from './namespaces.js';
+import { byFirstStep, type SourceFolder, sourceFolders, sourcesOutside } from './namespaces.js';
 
 /** A module with no more namespaces than this has them named in the list of modules. */
 const FEW = 6;
@@ -24,6 +24,8 @@ export interface Inspection {
   commands: StartCommand[];
   others: ModuleSummary[];
   sources: SourceFolder[];
+  /** The source that is in no source path and in no other module, by the file or folder in `folder` that holds it. */
+  elsewhere: { path: string; files: number }[];
   unread: { folder: string; reason: string }[];
 }
 
@@ -82,13 +84,24 @@ export async function inspectProject(path: string | undefined, context: CallCont
     summaries.push(await summarise(other));
     await pause();
   }
+  const loose = sourcesOutside(
+    [...own, ...[...others.keys()].filter((other) => isInside(folder, other))],
+    folder,
+    project,
+  );
+  // Someone who names a folder that is no module's wants to see what is in it.
+  const showsLoose = loose.length > 0 && folder !== root && folder !== module?.folder;
   return {
     folder,
     repl: await liveRepl(context),
     module,
     commands: module ? analysis.modules.startCommands(module) : [],
     others: summaries,
-    sources: await sourceFolders(own, project, { within: folder === base ? undefined : folder }),
+    sources: [
+      ...(await sourceFolders(own, project, { within: folder === base ? undefined : folder })),
+      ...(showsLoose ? await sourceFolders([folder], project, { among: loose }) : []),
+    ],
+    elsewhere: showsLoose ? [] : byFirstStep(folder, loose),
     unread,
   };
 }

@@ -1,4 +1,4 @@
-import { extname, relative, sep } from 'node:path';
+import { basename, extname, join, relative, sep } from 'node:path';
 import { isInside, pacer } from 'replwright/plugin';
 import type { ProjectAnalysis } from 'replwright/services';
 
@@ -33,9 +33,13 @@ function describe(folder: string, path: string, project: ProjectAnalysis): Sourc
 export async function sourceFolders(
   folders: string[],
   project: ProjectAnalysis,
-  { within, limit = MAX_FILES }: { within?: string; limit?: number },
+  {
+    within,
+    among = project.paths,
+    limit = MAX_FILES,
+  }: { within?: string; among?: readonly string[]; limit?: number },
 ): Promise<SourceFolder[]> {
-  const paths = project.paths.filter((path) => isSource(path) && (!within || isInside(within, path)));
+  const paths = among.filter((path) => isSource(path) && (!within || isInside(within, path)));
   const groups = folders.flatMap((folder) => {
     const inner = folders.filter((other) => other.startsWith(folder + sep));
     const own = paths.filter(
@@ -57,4 +61,26 @@ export async function sourceFolders(
     sources.push({ folder, files, total: own.length });
   }
   return sources;
+}
+
+/** The source under `within` that lies in none of some folders. */
+export function sourcesOutside(folders: string[], within: string, project: ProjectAnalysis): string[] {
+  const isIn = (folder: string, path: string) => path.startsWith(folder + sep);
+  return project.paths.filter(
+    (path) =>
+      isIn(within, path) &&
+      isSource(path) &&
+      basename(path) !== 'project.clj' &&
+      !folders.some((folder) => isIn(folder, path)),
+  );
+}
+
+/** How many of some files each entry of a folder holds. */
+export function byFirstStep(folder: string, paths: string[]): { path: string; files: number }[] {
+  const counts = new Map<string, number>();
+  for (const path of paths) {
+    const [step = ''] = relative(folder, path).split(sep);
+    counts.set(step, (counts.get(step) ?? 0) + 1);
+  }
+  return [...counts].map(([step, files]) => ({ path: join(folder, step), files }));
 }
