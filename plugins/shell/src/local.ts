@@ -8,6 +8,11 @@ import { type Command, type Ending, FROM_INPUT, TRAIL_MS } from './command.js';
 import type { Started } from './started.js';
 
 const PROGRESS_MS = 5000;
+/** Node's pipes are sockets, which a command cannot open as `/dev/stderr`. So it gets real ones. */
+const ARGUMENTS =
+  process.platform === 'win32'
+    ? ['-c', FROM_INPUT]
+    : ['--norc', '-c', 'exec -a bash "$BASH" -c "$1" > >(cat) 2> >(cat >&2)', 'bash', FROM_INPUT];
 
 export async function runLocally(
   { text, directory, timeoutMs, write, signal, progress }: Command,
@@ -16,7 +21,7 @@ export async function runLocally(
   const cwd = directory?.absolute;
   if (cwd && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`${cwd} is not a folder. Check working_directory.`);
-  const child = await spawnOwned(findBash(), ['-c', FROM_INPUT], { cwd }).catch((error: unknown) => {
+  const child = await spawnOwned(findBash(), ARGUMENTS, { cwd }).catch((error: unknown) => {
     throw new Error(`bash could not be started (${messageOf(error)}). Install it, and put it on PATH.`);
   });
   started.add(child);

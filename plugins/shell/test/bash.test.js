@@ -32,6 +32,11 @@ for (const overRepl of [false, true]) {
       expect((await bash('kill -TERM $$')).text).toBe('Exit code: 143');
     });
 
+    test('a command can write to /dev/stderr, and wait for its own jobs', async () => {
+      const { text } = await bash('echo one | tee /dev/stderr; echo two > /dev/stdout & wait');
+      expect(text).toBe('Exit code: 0\nstdout:\none\ntwo\nstderr:\none');
+    });
+
     test('runs the command as typed', async () => {
       const { text } = await bash(
         String.raw`printf '%s\n' "a\"b" 'c\d' "$(echo 'it'\''s')" 'größe λ 🙂' # ) }`,
