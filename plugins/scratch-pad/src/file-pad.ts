@@ -1,8 +1,16 @@
-import { readFileSync, renameSync, statSync } from 'node:fs';
+import { copyFileSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { messageOf } from 'replwright/plugin';
 import type { FileLock, Syntax } from 'replwright/services';
 import type { Data } from './data.js';
-import { hasHeader, looksLikePad, MAX_SIZE, parsePad, printPad, refuseLaterFormat } from './format.js';
+import {
+  hasHeader,
+  looksLikePad,
+  losesData,
+  MAX_SIZE,
+  parsePad,
+  printPad,
+  refuseLaterFormat,
+} from './format.js';
 import type { Pad } from './pad.js';
 
 class Corrupt extends Error {}
@@ -16,7 +24,7 @@ export interface PadFile {
 
 /** A pad whose file is the truth: each call starts from it, since another server may have written. */
 export class FilePad implements Pad {
-  private known: { bytes: Buffer; data: Data } = { bytes: Buffer.alloc(0), data: {} };
+  private known: { bytes: Buffer; data: Data; isOurs?: boolean } = { bytes: Buffer.alloc(0), data: {} };
   private readonly notices: string[] = [];
 
   constructor(
@@ -44,8 +52,9 @@ export class FilePad implements Pad {
       const data = change(before);
       if (data === before) return before;
       const text = printPad(data);
+      if (before === this.known.data && !this.known.isOurs) this.keepWhatWouldBeLost();
       await replace(text);
-      this.known = { bytes: Buffer.from(text), data };
+      this.known = { bytes: Buffer.from(text), data, isOurs: true };
       return before;
     });
   }
@@ -79,12 +88,25 @@ export class FilePad implements Pad {
     return this.known.data;
   }
 
+  private asideAs(word: string): string {
+    return `${this.file}.${word}-${new Date().toISOString().replaceAll(':', '-')}`;
+  }
+
+  private keepWhatWouldBeLost(): void {
+    if (!losesData(new TextDecoder().decode(this.known.bytes), this.syntax)) return;
+    const aside = this.asideAs('original');
+    copyFileSync(this.file, aside);
+    this.notices.push(
+      `The scratch pad's file had a ratio, a very long number or keys that differ only in their type, which the pad cannot hold exactly. Tell the user that the file is kept as ${aside}.`,
+    );
+  }
+
   private loadOrSetAside(): Data {
     try {
       return this.load();
     } catch (error) {
       if (!(error instanceof Corrupt)) throw error;
-      const aside = `${this.file}.corrupt-${new Date().toISOString().replaceAll(':', '-')}`;
+      const aside = this.asideAs('corrupt');
       renameSync(this.file, aside);
       this.notices.push(
         `The scratch pad's file was corrupt, so the pad starts empty. Tell the user that the file is kept as ${aside}, and that the scratch-pad-load prompt brings it back once it is mended. The fault: ${error.message}`,

@@ -1,4 +1,4 @@
-import type { Syntax } from 'replwright/services';
+import type { Syntax, SyntaxNode } from 'replwright/services';
 import { type Data, isMap } from './data.js';
 
 const FORMAT = 1;
@@ -52,4 +52,21 @@ export function parsePad(text: string, syntax: Syntax): Data {
   const data = syntax.readEdn(text) ?? {};
   if (!isMap(data)) throw new Error('it does not hold a map');
   return data;
+}
+
+/** Whether some EDN has what JSON cannot hold: a ratio, a very long number, or keys that become one string. */
+export function losesData(text: string, syntax: Syntax): boolean {
+  const loses = (node: SyntaxNode): boolean => {
+    const { kind, forms } = node;
+    if (kind === 'number')
+      return (
+        /\/|(\d\.?){16}/.test(node.text) && String(syntax.toData(node)) !== node.text.replace(/[NM]$/, '')
+      );
+    const keys = kind === 'map' ? forms.filter((_, index) => index % 2 === 0) : [];
+    return (
+      new Set(keys.map((key) => String(JSON.stringify(syntax.toData(key))).replace(/^"|"$/g, ''))).size <
+        keys.length || forms.some(loses)
+    );
+  };
+  return syntax.parse(text).forms.some(loses);
 }

@@ -6,7 +6,10 @@ const SUMMARY_KEY = 'chat_session_summary';
 const keyArgument = { name: 'chat_session_key', description: `Its key in the scratch pad (${SUMMARY_KEY})` };
 const PLACE = 'A name in .clojure-mcp, or a path';
 
-const summarize: Prompt = {
+const NOT_KEPT =
+  ' Then tell me that the summary is lost when the server restarts, unless I save the pad with the scratch-pad-save-as prompt or set :scratch-pad-load true beforehand.';
+
+const summarize = (kept: boolean): Prompt => ({
   name: 'chat-session-summarize',
   description: 'Has the assistant store a summary of this chat in the scratch pad.',
   arguments: [keyArgument],
@@ -17,9 +20,9 @@ const summarize: Prompt = {
         .some(({ name }) => name === 'scratch_pad')
     )
       throw new Error('This prompt needs the scratch_pad tool, which is disabled. Add it with --add-tools.');
-    return `Summarise this chat for an assistant that will go on without having seen it: the goal, what is done and how it was checked, the decisions and their reasons, the files and namespaces involved, what the REPL holds, and the next steps. Store the summary as one string with the scratch_pad tool: op set_path, path ${showPath([key || SUMMARY_KEY])}.`;
+    return `Summarise this chat for an assistant that will go on without having seen it: the goal, what is done and how it was checked, the decisions and their reasons, the files and namespaces involved, what the REPL holds, and the next steps. Store the summary as one string with the scratch_pad tool: op set_path, path ${showPath([key || SUMMARY_KEY])}.${kept ? '' : NOT_KEPT}`;
   },
-};
+});
 
 const resume: Prompt = {
   name: 'chat-session-resume',
@@ -44,7 +47,7 @@ const resume: Prompt = {
 
 export function padPrompts(ownFile: string, kept: boolean): Prompt[] {
   return [
-    summarize,
+    summarize(kept),
     resume,
     {
       name: 'scratch-pad-load',

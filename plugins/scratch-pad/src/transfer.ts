@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path';
-import { type CallContext, messageOf } from 'replwright/plugin';
+import { isDeepStrictEqual } from 'node:util';
+import { type CallContext, listed, messageOf } from 'replwright/plugin';
 import type { Data } from './data.js';
 import { hasHeader, parsePad, printPad, refuseLaterFormat } from './format.js';
 import { withNotices } from './pad.js';
@@ -23,8 +24,16 @@ export async function loadFile(given: string, context: CallContext): Promise<str
   const path = context.use('workspace').resolve(placeOf(given));
   const loaded = await readPad(path, context);
   const pad = await context.use('scratch-pad');
-  if (path !== pad.file) await pad.update((data) => ({ ...data, ...loaded }), context.signal);
-  return withNotices(pad.takeNotices(), `I have loaded ${path} into the scratch pad:\n\n${tree(loaded, 1)}`);
+  const before =
+    path === pad.file ? {} : await pad.update((data) => ({ ...data, ...loaded }), context.signal);
+  const replaced = Object.keys(loaded).filter(
+    (key) => Object.hasOwn(before, key) && !isDeepStrictEqual(before[key], loaded[key]),
+  );
+  const over = replaced.length > 0 ? `\n\nThat replaced the values of ${listed(replaced)}.` : '';
+  return withNotices(
+    pad.takeNotices(),
+    `I have loaded ${path} into the scratch pad:\n\n${tree(loaded, 1)}${over}`,
+  );
 }
 
 export async function saveFile(given: string, { use, signal }: CallContext): Promise<string> {

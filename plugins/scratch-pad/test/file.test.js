@@ -151,3 +151,17 @@ test('a pad that release 0.1.0 wrote opens whole', async () => {
   const { get } = await kept(readFileSync(new URL('released-pad.edn', import.meta.url)));
   expect(await get([])).toEqual({ todo: [{ task: 'größe "x"\n', done: false }, null, 1.5], n: 3 });
 });
+
+test.each([
+  ['{"n" 9007199254740993}', true],
+  ['{"n" [1/3]}', true],
+  ['{"m" {1 "number" "1" "string"}}', true],
+  ['{"m" {:a 1 "a" 2}}', true],
+  ['{"m" {:a 0.30000000000000004 :b 12N :c #{d}}}', false],
+])('the first change of %s keeps a copy: %s', async (content, isKept) => {
+  const { project, set } = await kept(content);
+  expect((await set(['k'], 1)).text.includes('is kept as')).toBe(isKept);
+  await set(['k'], 2);
+  const copies = beside(project).filter((name) => name.includes('.original-'));
+  expect(copies.map((name) => project.read(`.clojure-mcp/${name}`))).toEqual(isKept ? [content] : []);
+});

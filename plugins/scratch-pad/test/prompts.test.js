@@ -74,3 +74,18 @@ test("filter lists know the other names, and a user's prompt overrides", async (
   expect(own.project.warnings).toEqual([]);
   expect(await own.prompt('scratch-pad-load')).toBe('Mine.');
 });
+
+test('loading names the values that it replaces', async () => {
+  const { set, prompt } = await open({ files: { 'old.edn': '{"a" 1 "b" [2] "c" 3}' } });
+  await set(['a'], 5);
+  await set(['b'], [2]);
+  expect(await prompt('scratch-pad-load', { file_path: './old.edn' })).toMatch(/replaced the values of a\.$/);
+});
+
+test.each([true, false])(
+  'with :scratch-pad-load %s, summarising warns only of a pad in memory',
+  async (kept) => {
+    const { prompt } = await open({ config: `{:scratch-pad-load ${kept}}` });
+    expect((await prompt('chat-session-summarize')).includes('is lost when the server restarts')).toBe(!kept);
+  },
+);
