@@ -72,6 +72,27 @@ describe('plugin add', SLOW, () => {
     }
   });
 
+  test.each(['1.0.0', '1.1.0'])(
+    'keeps what worked when %s is broken, though its tarball is gone',
+    async (version) => {
+      const { write, pack, plugin, greeting, home } = author();
+      const first = await pack(write('greeter'));
+      await plugin('add', first);
+      rmSync(join(home, first));
+      const dir = write('greeter', { version });
+      rmSync(join(dir, 'index.mjs'));
+      expect(await plugin('add', await pack(dir))).toMatchObject(failure('its entry ./index.mjs is missing'));
+      expect(await greeting()).toBe('hello');
+    },
+  );
+
+  test('refuses a folder whose package has no name', async () => {
+    const { write, plugin } = author();
+    expect(await plugin('add', write('greeter', { name: undefined }))).toMatchObject(
+      failure('has no "name"'),
+    );
+  });
+
   test('links a folder, and list says when that is gone', async () => {
     const { write, plugin, greeting } = author();
     const dir = write('greeter');

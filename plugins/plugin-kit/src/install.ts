@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import {
   type CommandHost,
@@ -23,6 +23,8 @@ export async function builtInIds(host: CommandHost, apiVersion = Infinity): Prom
 /** npm runs in another folder, so a path must be absolute. */
 function npmSpec(spec: string): string {
   if (!spec.trim()) throw new Error('Name a package, a tarball, a folder or a git URL.');
+  if (isPackage(spec) && !readPackage(spec).name)
+    throw new Error(`${resolve(spec, 'package.json')} has no "name". Give it one.`);
   if (existsSync(spec)) return resolve(spec);
   if (isAbsolute(spec) || /^\.|^[^:]*\.(tgz|tar\.gz)$/.test(spec))
     throw new Error(`There is no file or folder ${resolve(spec)}.`);
@@ -47,18 +49,20 @@ export class AddedPlugins {
     if (!isPackage(this.folder))
       await writeAtomic(join(this.folder, 'package.json'), '{ "private": true }\n');
     const before = this.installed();
-    await this.change('install', source);
-    const added = Object.entries(this.installed()).find(([name, version]) => before[name] !== version)?.[0];
-    if (!added) return `Installed ${spec} again. Restart the server to use it.`;
-    try {
-      const { id } = await this.checked(added);
-      return `Added ${added} as the plugin ${id}. ${await this.nextStep(added)}`;
-    } catch (error) {
-      await (before[added]
-        ? this.change('install', `${added}@${before[added]}`)
-        : this.change('uninstall', added));
-      throw new Error(`${added} was not added: ${messageOf(error)}.`);
-    }
+    const sound = await this.sound();
+    return this.orTakenBack(async () => {
+      await this.change('install', source);
+      const added = Object.entries(this.installed()).find(([name, version]) => before[name] !== version)?.[0];
+      // npm does not say which package it has installed again.
+      const check = (name: string) =>
+        this.checked(name).catch((error: unknown) => {
+          throw new Error(`${name} was not added: ${messageOf(error)}.`);
+        });
+      if (added)
+        return `Added ${added} as the plugin ${(await check(added)).id}. ${await this.nextStep(added)}`;
+      for (const name of sound) await check(name);
+      return `Installed ${spec} again. Restart the server to use it.`;
+    });
   }
 
   async remove(wanted: string): Promise<string> {
@@ -72,6 +76,29 @@ export class AddedPlugins {
     }
     await this.change('uninstall', name);
     return `Removed ${name}.`;
+  }
+
+  private async sound(): Promise<string[]> {
+    const names = Object.keys(this.installed());
+    const checks = await Promise.allSettled(names.map((name) => this.checked(name)));
+    return names.filter((_, index) => checks[index]?.status === 'fulfilled');
+  }
+
+  /** Puts the folder back from a copy if `work` fails, since the package that it replaced may be nowhere else. */
+  private async orTakenBack<Result>(work: () => Promise<Result>): Promise<Result> {
+    const folder = realPathOf(this.folder);
+    const copy = `${folder}.before-${process.pid}`;
+    cpSync(folder, copy, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    let result: Result;
+    try {
+      result = await work();
+    } catch (error) {
+      rmSync(folder, { recursive: true });
+      renameSync(copy, folder);
+      throw error;
+    }
+    rmSync(copy, { recursive: true });
+    return result;
   }
 
   private folderOf(name: string): string {
