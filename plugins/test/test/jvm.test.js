@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { testProject } from 'replwright/testing';
@@ -73,6 +73,36 @@ describe.skipIf(!hasJvm)('on the JVM', () => {
     app.write('settings.edn', '2');
     const { text } = await app.call('run_tests', { changed: true, namespaces: [`t${count}-test`] });
     expect(text).toContain('actual: (not (= 1 2))');
+  });
+
+  test.each([
+    ['an ignored folder', (ns) => app.write(`src/${ns}/.gitignore`, '*')],
+    ['a nested repository', (ns) => app.write(`src/${ns}/.git/HEAD`, 'ref: refs/heads/main')],
+    [
+      'a linked folder',
+      (ns) => {
+        app.write(`shared/${ns}/.keep`, '');
+        symlinkSync(`../shared/${ns}`, join(app.dir, 'src', ns));
+      },
+    ],
+    [
+      'a linked file',
+      (ns) => {
+        app.write(`shared/${ns}.clj`, '');
+        app.write(`src/${ns}/.keep`, '');
+        symlinkSync(`../../shared/${ns}.clj`, join(app.dir, 'src', ns, 'impl.clj'));
+      },
+    ],
+  ])('a change two requires deep in %s is reloaded', async (_, prepare) => {
+    const [ns] = fresh();
+    prepare(ns);
+    const write = (n) => writeFileSync(join(app.dir, 'src', ns, 'impl.clj'), `(ns ${ns}.impl) (def n ${n})`);
+    write(1);
+    app.write(`src/${ns}/api.clj`, `(ns ${ns}.api (:require ${ns}.impl)) (def n ${ns}.impl/n)`);
+    const run = testOf(`(is (= 1 ${ns}.api/n))`, `${ns}.api`);
+    expect(await run()).toContain('1 passed');
+    write(2);
+    expect(await run()).toContain('actual: (not (= 1 2))');
   });
 
   test('metadata that an ns form has lost is gone after a reload', async () => {

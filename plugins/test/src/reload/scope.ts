@@ -29,6 +29,7 @@ async function sourcePaths({ use, signal }: Errand, project: ProjectAnalysis, fo
 /** Where the files are that may matter to one REPL. It reads none of them: most of a large project does not matter. */
 export class Scope {
   private readonly byStem = new Map<string, string[]>();
+  private readonly withTop = new Map<string, string[]>();
 
   private constructor(
     readonly context: UnitContext,
@@ -71,6 +72,16 @@ export class Scope {
   /** Those in the folders that the REPL names as its class path. */
   inFolders(): string[] {
     return this.paths.filter(under(this.context.folders));
+  }
+
+  /** The files in those folders that have a name on the class path, listed or not. */
+  onDisk(resource: string): string[] {
+    // Most names are a library's, and share their first step.
+    const [top = ''] = resource.split('/');
+    const folders =
+      this.withTop.get(top) ?? this.context.folders.filter((folder) => existsSync(join(folder, top)));
+    this.withTop.set(top, folders);
+    return folders.map((folder) => join(folder, resource)).filter(existsSync);
   }
 
   /** Those that lie where `require` would look for a namespace, in any folder and on any platform. */

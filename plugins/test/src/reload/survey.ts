@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { isInside } from 'replwright/plugin';
 import type { Errand } from '../errand.js';
 import { Graph } from './order.js';
@@ -44,25 +44,45 @@ function hasChanged({ hash, modified }: Unit, state: ReplState, started: number)
   );
 }
 
-/** `sought` names more namespaces to look for among the ignored files. */
-async function compare(
-  errand: Errand,
+/** Adds what the class path has and the project's listing lacks: files that are ignored, linked, or in a nested repository. */
+async function withUnlisted(
+  found: Unit[],
+  sought: string[],
   scope: Scope,
-  paths: string[],
-  sought: string[] = [],
-): Promise<Survey> {
+  extensions: readonly string[],
+): Promise<Unit[]> {
+  const { folders } = scope.context;
+  const units = [...found];
+  const seen = new Set(found.filter(({ root }) => root && folders.includes(root)).map(({ ns }) => ns));
+  const taken = new Set(found.map(({ source }) => source.path));
+  const requiredBy = (some: Unit[]) =>
+    some.flatMap(({ requires, lateRequires }) => [...requires, ...lateRequires]);
+  for (let names = [...sought, ...requiredBy(found)]; names.length > 0; ) {
+    const fresh = [...new Set(names)].filter((ns) => !seen.has(ns));
+    for (const ns of fresh) seen.add(ns);
+    const paths = extensions.flatMap((extension) =>
+      fresh.flatMap((ns) => scope.onDisk(resourceOf(ns, extension))),
+    );
+    const more = await unitsOf(
+      paths.filter((path) => !taken.has(path)),
+      scope.context,
+    );
+    units.push(...more);
+    names = requiredBy(more);
+  }
+  return units;
+}
+
+/** `sought` names the namespaces that matter even if no listed file has or requires them. */
+async function compare(errand: Errand, scope: Scope, paths: string[], sought: string[]): Promise<Survey> {
   const { connection, projectDir } = errand;
-  const { context, started } = scope;
-  const { folders } = context;
-  const found = await unitsOf(paths, context);
-  // A single file may be ignored, such as a developer's own settings.
-  const names = new Set(found.map(({ ns }) => ns));
-  const unlisted = [...new Set([...sought, ...found.flatMap(({ requires }) => requires)])]
-    .filter((ns) => !names.has(ns))
-    .flatMap((ns) => connection.dialect.extensions.map((extension) => resourceOf(ns, extension)))
-    .flatMap((resource) => folders.map((folder) => join(folder, resource)))
-    .filter(existsSync);
-  const all = [...found, ...(await unitsOf(unlisted, context))];
+  const { started } = scope;
+  const all = await withUnlisted(
+    await unitsOf(paths, scope.context),
+    sought,
+    scope,
+    connection.dialect.extensions,
+  );
   const placed = all.filter(({ root }) => root);
   const { states, vanished } = await errand.call<{ states: ReplState[]; vanished: string[] }>(
     'reload/survey',
@@ -111,22 +131,23 @@ export async function survey(errand: Errand, scope: Scope, others: string[] = []
   const inFolders = new Set(scope.inFolders());
   const wanted = new Set([...inFolders, ...scope.namespaces.flatMap((ns) => scope.placed(ns)), ...others]);
   const paths = scope.files(extensions, wanted);
-  const result = await compare(errand, scope, paths);
+  const result = await compare(errand, scope, paths, scope.namespaces);
   // The folders do not tell all of a class path that is in a container, or in a jar's manifest.
   const given = new Set(paths);
   const isTold = result.graph.nodes.every(({ source: { path } }) => inFolders.has(path) || !given.has(path));
-  return isTold ? result : compare(errand, scope, scope.files(extensions));
+  return isTold ? result : compare(errand, scope, scope.files(extensions), scope.namespaces);
 }
 
 /** Those of some namespaces, or of all that are loaded, whose files differ from what the REPL has. */
 export async function pending(errand: Errand, among?: string[]): Promise<string[]> {
   const scope = await Scope.of(errand);
-  const wanted = new Set((among ?? scope.namespaces).flatMap((ns) => scope.placed(ns)));
+  const names = among ?? scope.namespaces;
+  const wanted = new Set(names.flatMap((ns) => scope.placed(ns)));
   const { graph } = await compare(
     errand,
     scope,
     scope.files(errand.connection.dialect.extensions, wanted),
-    among,
+    names,
   );
   return graph.nodes
     .filter(({ ns, loaded, changed }) => loaded && changed && (among?.includes(ns) ?? true))
