@@ -3,6 +3,7 @@ import type { FileVersion, LineRange, Range, TextFile, Workspace } from './servi
 export type GuardMode = 'partial-read' | 'full-read' | false;
 
 type Sighted = Pick<TextFile, 'path' | 'version'>;
+type Found = Sighted & Pick<TextFile, 'text'>;
 
 interface Sighting {
   version: FileVersion;
@@ -63,34 +64,42 @@ export class WriteGuard {
   }
 
   /** A write counts as a read, and as a whole one if the file was known whole. */
-  markWritten(before: Sighted | undefined, after: Sighted): void {
+  markWritten(before: Found | undefined, after: Sighted): void {
     // A write that needs no read must not hide that someone else has changed the file.
-    if (before && this.sightings.has(before.path) && !this.current(before)) return;
+    if (before && this.hasChanged(before)) return;
     const whole = before ? (this.current(before)?.whole ?? false) : this.mode !== 'full-read';
     this.sightings.set(after.path, { version: after.version, whole, pages: [] });
   }
 
   /** Why the file may not be written, and the cheapest cure; undefined if it may. */
-  objection(file: Sighted, wanted: 'read' | 'whole'): Error | undefined {
+  objection(file: Found, wanted: 'read' | 'whole'): Error | undefined {
     if (!this.mode) return undefined;
     const needsWhole = wanted === 'whole' || this.mode === 'full-read';
     const refusal = (cause: string, cure: string) => new Error(`${cause}\n${needsWhole ? READ_WHOLE : cure}`);
-    if (!this.sightings.has(file.path)) {
-      return refusal(
-        `${file.path} has not been read yet with read_file. This server cannot see what your other tools read.`,
-        READ_ANY,
-      );
-    }
-    const sighting = this.current(file);
-    if (!sighting) {
+    if (this.hasChanged(file)) {
       return refusal(
         `File has been modified since last read: ${file.path}\nIt changed on disk after it was read.`,
         READ_PART,
       );
     }
+    const sighting = this.current(file);
+    if (!sighting) {
+      return refusal(
+        `${file.path} has not been read yet with read_file. This server cannot see what your other tools read.`,
+        READ_ANY,
+      );
+    }
     return needsWhole && !sighting.whole
       ? refusal(`${file.path} has not been read whole, and this write needs that.`, READ_WHOLE)
       : undefined;
+  }
+
+  /** Whether a file is no longer as it was read or, if it never was, as pieces of it were shown. */
+  private hasChanged(file: Found): boolean {
+    if (this.sightings.has(file.path)) return !this.current(file);
+    const pieces = this.shown.filter(({ path }) => path === file.path);
+    const text = pieces.length > 0 ? file.text.replaceAll('\r\n', '\n') : '';
+    return pieces.some(({ source }) => !text.includes(source));
   }
 
   private current({ path, version }: Sighted): Sighting | undefined {

@@ -209,7 +209,7 @@ export interface WriteStep {
   final?: boolean;
   /** Checks or improves a draft. Throws to refuse the whole write. Its splices go in as they are. */
   revise?(draft: Draft): Edit | undefined | Promise<Edit | undefined>;
-  /** Lines for the end of the reply, once for each write that landed. It cannot fail the write. */
+  /** Lines for the end of the reply, once for each write or undo that landed. It cannot fail the write. */
   comment?(files: WrittenFile[], removed?: WrittenFile[]): string[] | Promise<string[]>;
 }
 

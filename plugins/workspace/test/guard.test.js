@@ -97,10 +97,26 @@ test('a dry run needs no read, and is none', async () => {
 test.each([
   ['that form', 'partial-read', '(def a\n  0)', 'done'],
   ['another form', 'partial-read', '(def b 0)', 'not been read yet'],
-  ['the form as it was', 'partial-read', '(def a\n  7)', 'not been read yet'],
+  ['the form as it was', 'partial-read', '(def a\n  7)', 'changed on disk'],
   ['that form, where whole reads are asked for', 'full-read', '(def a\n  0)', 'not been read yet'],
 ])('an edit of a form, after %s was shown', async (_, mode, source, expected) => {
   const { p, path, edit } = await guarded(mode, { 'a.clj': ';; Why.\r\n(def a\r\n  0)\r\n(def b 0)\r\n' });
   p.use('workspace').markShown(path, source);
   expect(await edit()).toBe(expected);
+});
+
+test.each([
+  ['a refactoring', ['rename_symbol', { symbol: 'a/b', new_name: 'c' }]],
+  [
+    'an edit of another shown form',
+    ['file_edit', { file_path: 'a.clj', old_string: 'b 0', new_string: 'b 1' }],
+  ],
+])('%s does not hide a change to a form that was only shown', async (_, call) => {
+  const { p, edit } = await guarded('partial-read', { 'a.clj': '(ns a)\n(def a 0)\n(def b 0)\n' });
+  await p.call('find_symbol', { query: 'a/*', include_source: true });
+  p.write('a.clj', '(ns a)\n(def a :theirs)\n(def b 0)\n');
+  expect(await edit()).toBe('changed on disk');
+  expect((await p.call(...call)).isError).toBe(false);
+  expect(await edit()).toBe('changed on disk');
+  expect(p.read('a.clj')).toContain(':theirs');
 });

@@ -148,3 +148,16 @@ test.skipIf(process.platform === 'win32')(
     expect([await ours(), existsSync(join(p.dir, 'ran'))]).toEqual([['.gitignore', `sub/${name}`], false]);
   },
 );
+
+test('a split index tells what is tracked', async () => {
+  const names = Array.from({ length: 200 }, (_, index) => `gen/${String(index).padStart(3, '0')}.clj`);
+  const { p, git, gits, ours } = await repository({ ...filled(...names), '.gitignore': 'gen' });
+  git('config', 'splitIndex.maxPercentChange', '100');
+  git('add', '-f', ...names.slice(1));
+  git('update-index', '--split-index');
+  git('rm', '--cached', names[3], ...names.slice(60, 140));
+  p.write(names[5], 'changed');
+  git('add', '-f', names[0], names[5]);
+  expect(gits()).toHaveLength(120);
+  expect(await ours()).toEqual(gits());
+});

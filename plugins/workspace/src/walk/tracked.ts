@@ -1,16 +1,18 @@
 import { statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { bytesIn } from './git-files.js';
 
 const STAT_BYTES = 40;
 const EXTENDED = 0x40;
 
 /** The paths in an index, as gitformat-index describes it: sorted, and here with one character for each byte. */
-function pathsIn(index: Buffer, hashLength: number): string[] {
-  if (index.length < 12 || index.toString('latin1', 0, 4) !== 'DIRC') return [];
+function entriesIn(index: Buffer, hashLength: number): { paths: string[]; end: number } {
+  if (index.length < 12 || index.toString('latin1', 0, 4) !== 'DIRC') return { paths: [], end: index.length };
   const compressed = index.readUInt32BE(4) === 4;
   const text = index.toString('latin1');
   const paths: string[] = [];
-  for (let left = index.readUInt32BE(8), entry = 12; left > 0; left--) {
+  let entry = 12;
+  for (let left = index.readUInt32BE(8); left > 0; left--) {
     const flags = entry + STAT_BYTES + hashLength;
     let start = flags + (text.charCodeAt(flags) & EXTENDED ? 4 : 2);
     let shared = '';
@@ -25,6 +27,37 @@ function pathsIn(index: Buffer, hashLength: number): string[] {
     if (end < 0) break;
     paths.push(shared + text.slice(start, end));
     entry = compressed ? end + 1 : entry + ((end - entry + 8) & ~7);
+  }
+  return { paths, end: entry };
+}
+
+/** The bits that are set in one of git's EWAH bitmaps: runs of equal words, each followed by some literal ones. */
+function* bitsIn(bitmap: Buffer): Generator<number> {
+  const words = bitmap.readUInt32BE(4);
+  const wordAt = (index: number) => bitmap.readBigUInt64BE(8 + 8 * index);
+  for (let index = 0, bit = 0; index < words; ) {
+    const marker = wordAt(index++);
+    const runEnd = bit + 64 * Number((marker >> 1n) & 0xffffffffn);
+    while (marker & 1n && bit < runEnd) yield bit++;
+    bit = runEnd;
+    for (let literals = Number(marker >> 33n); literals > 0; literals--, index++)
+      for (let place = 0n; place < 64n; place++, bit++) if ((wordAt(index) >> place) & 1n) yield bit;
+  }
+}
+
+/** A split index holds only what differs from a shared one, which its `link` extension names. */
+function pathsIn(indexFile: string, hashLength: number): string[] {
+  const index = bytesIn(indexFile);
+  const { paths, end } = entriesIn(index, hashLength);
+  for (let at = end; at + 8 < index.length - hashLength; at += 8 + index.readUInt32BE(at + 4)) {
+    if (index.toString('latin1', at, at + 4) !== 'link') continue;
+    const link = index.subarray(at + 8, at + 8 + index.readUInt32BE(at + 4));
+    const shared = bytesIn(join(dirname(indexFile), `sharedindex.${link.toString('hex', 0, hashLength)}`));
+    const deleted = new Set(link.length > hashLength ? bitsIn(link.subarray(hashLength)) : []);
+    return [
+      ...entriesIn(shared, hashLength).paths.filter((_, place) => !deleted.has(place)),
+      ...paths,
+    ].sort();
   }
   return paths;
 }
@@ -42,7 +75,7 @@ export function trackedBy(indexFile: string, hashLength: number): (path: string)
   let paths: string[] | undefined;
   const load = () => {
     const stamp = indexStamp(indexFile);
-    if (stamp !== last.stamp) last = { stamp, paths: pathsIn(bytesIn(indexFile), hashLength) };
+    if (stamp !== last.stamp) last = { stamp, paths: pathsIn(indexFile, hashLength) };
     return last.paths;
   };
   return (path) => {

@@ -88,7 +88,7 @@ export class Writer {
   }
 
   async undo(count: number, signal?: AbortSignal): Promise<WriteResult> {
-    const { history, paths } = this.parts;
+    const { history, paths, steps } = this.parts;
     const { swaps, forget } = history.rewind(count);
     const pause = pacer(signal);
     const [, notices] = await this.holding(
@@ -106,7 +106,8 @@ export class Writer {
         forget();
       },
     );
-    return this.prepared(asWritten(swaps.toReversed()), notices, false);
+    const files = asWritten(swaps.toReversed());
+    return this.prepared(files, [...(await steps.comments(files.filter(differs))), ...notices], false);
   }
 
   track(): ReturnType<Workspace['track']> {
