@@ -259,7 +259,7 @@ export interface ProjectAnalysis {
   readonly paths: readonly string[];
   /** The source files that the questions so far had to leave out, as too large or unreadable. */
   readonly skipped: readonly { path: string; reason: string }[];
-  /** The files in which `references` has looked so far, and that do not parse. */
+  /** The files in which the questions so far have looked, and that do not parse. */
   readonly broken: readonly { path: string; problem: string }[];
   /** Also one that is ignored or lies outside. Undefined when it is missing or no Clojure. */
   file(path: string): FileAnalysis | undefined;

@@ -66,7 +66,10 @@ function repairChange(path: string, format: boolean, syntax: Syntax): Change {
     format,
     guard: 'none',
     async edit(file) {
-      const repair = await syntax.repairJudged((await treeOf(file, syntax)).text, { path: file.path });
+      const { text } = await treeOf(file, syntax);
+      const conflict = syntax.conflict(text);
+      if (conflict) throw new Error(`Nothing was written: ${conflict.message}. Resolve it with file_edit.`);
+      const repair = await syntax.repairJudged(text, { path: file.path });
       if (repair.status === 'balanced') return { splices: [], notes: ['The delimiters are balanced.'] };
       if (repair.status === 'repaired')
         return {

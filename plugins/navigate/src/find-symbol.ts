@@ -1,10 +1,11 @@
 import { didYouMean, pacer, type ToolContext, withPattern } from 'replwright/plugin';
-import type { Defined, ProjectAnalysis } from 'replwright/services';
-import { fileOf, notFound } from './place.js';
+import type { Defined, ProjectAnalysis, Workspace } from 'replwright/services';
+import { type Gaps, gapsOf, notFound } from './gaps.js';
+import { fileOf } from './place.js';
 
 export interface FoundDefinitions {
   definitions: (Defined & { line: number; source: string })[];
-  skipped: ProjectAnalysis['skipped'];
+  gaps: Gaps;
 }
 
 /** Texts that every match of a glob or a regex holds. None are told for a regex with a choice in it. */
@@ -14,7 +15,7 @@ function literalsIn(pattern: string, isGlob: boolean): string[] {
 }
 
 /** By name if any has that name, since `valid?` and `*out*` are names as well as patterns. */
-async function matches(project: ProjectAnalysis, query: string): Promise<Defined[]> {
+async function matches(project: ProjectAnalysis, query: string, workspace: Workspace): Promise<Defined[]> {
   const wanted = query.replace(/^(::?|#')/, '');
   const isQualified = wanted.indexOf('/') > 0;
   const namesakes = await project.namesakes(isQualified ? wanted.slice(wanted.indexOf('/') + 1) : wanted);
@@ -32,13 +33,15 @@ async function matches(project: ProjectAnalysis, query: string): Promise<Defined
   const all = await project.definitionsWith(literalsIn(query, glob));
   const found = withPattern(source, (pattern) => all.filter((one) => pattern.test(subject(one))), 'i');
   if (found.length > 0) return found;
+  const gaps = gapsOf(project);
   const near = didYouMean(
     query,
     (namesakes.length > 0 ? namesakes : await project.resembling(wanted)).map(subject),
   );
   throw notFound(
-    project,
     `No definition in the project matches ${query}.${near || ' Try a part of the name.'}`,
+    gaps,
+    workspace,
   );
 }
 
@@ -47,7 +50,7 @@ export async function findSymbol(
   { use, signal, progress }: ToolContext,
 ): Promise<FoundDefinitions> {
   const project = await use('analysis').project({ signal, progress });
-  const found = await matches(project, query);
+  const found = await matches(project, query, use('workspace'));
   const definitions: FoundDefinitions['definitions'] = [];
   const seen = new Set<string>();
   const pause = pacer(signal);
@@ -62,5 +65,5 @@ export async function findSymbol(
     definitions.push({ ...defined, line, source: file.text.slice(form.start, form.end) });
     await pause();
   }
-  return { definitions, skipped: project.skipped };
+  return { definitions, gaps: gapsOf(project) };
 }

@@ -1,8 +1,8 @@
 import { counted, type ToolContext } from 'replwright/plugin';
-import type { ProjectAnalysis, Workspace } from 'replwright/services';
 import type { CallNode } from './call-tree.js';
 import type { FoundReferences } from './find-references.js';
 import type { FoundDefinitions } from './find-symbol.js';
+import { gapLines } from './gaps.js';
 import type { Place, Use } from './place.js';
 
 /** Room for the line that says a list was cut. */
@@ -29,11 +29,8 @@ function fitted<Item>(items: Item[], show: (item: Item) => string, room: number,
     : shown;
 }
 
-const skippedLines = (skipped: ProjectAnalysis['skipped'], workspace: Workspace) =>
-  skipped.map(({ path, reason }) => `${workspace.display(path)} was left out: ${reason}.`);
-
 export function formatDefinitions(
-  { definitions, skipped }: FoundDefinitions,
+  { definitions, gaps }: FoundDefinitions,
   withSource: boolean,
   { use, replyLimit }: ToolContext,
 ): string {
@@ -50,7 +47,7 @@ export function formatDefinitions(
       .join(' ');
     return withSource ? `${head}\n${source.replaceAll('\r\n', '\n')}\n` : head;
   };
-  const tail = skippedLines(skipped, workspace);
+  const tail = gapLines(gaps, 'definitions', workspace);
   const room = replyLimit - tail.join('\n').length;
   // Only now is it known which forms the reply has room for.
   for (const [index, line] of withSource ? fitting(definitions, show, room).entries() : []) {
@@ -73,18 +70,16 @@ function treeLines(nodes: CallNode[], at: (place: Place) => string, indent = '')
 }
 
 export function formatReferences(
-  { id, definedAt, uses, tree, broken, skipped }: FoundReferences,
+  { id, definedAt, uses, tree, gaps, unknown }: FoundReferences,
   { use, replyLimit }: ToolContext,
 ): string {
   const workspace = use('workspace');
   const at = ({ path, line, column }: Place) => `${workspace.display(path)}:${line}:${column}`;
   const where = definedAt.length > 0 ? `, defined at ${[...new Set(definedAt.map(at))].join(' and ')}` : '';
+  const near = unknown?.near.length ? `Did you mean ${unknown.near.join(' or ')}?` : 'Check the name.';
   const caveats = [
-    ...broken.map(
-      ({ path, problem }) =>
-        `${workspace.display(path)} does not parse (${problem}), so references in it may be missed.`,
-    ),
-    ...skippedLines(skipped, workspace),
+    ...(unknown ? [`The project neither defines nor requires ${unknown.namespace}. ${near}`] : []),
+    ...gapLines(gaps, 'references', workspace),
   ];
   const reply = <Item>(
     head: string,

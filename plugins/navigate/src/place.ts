@@ -57,9 +57,3 @@ export function useOf(project: ProjectAnalysis, reference: Reference, syntax: Sy
     implements: role === 'implementation' || role === 'method' || role === 'extension',
   };
 }
-
-/** Says that something was not found, and which files could hold it unseen. */
-export function notFound(project: ProjectAnalysis, message: string): Error {
-  const unseen = project.skipped.map(({ path, reason }) => `${path} was left out: ${reason}.`);
-  return new Error([message, ...unseen].join('\n'));
-}

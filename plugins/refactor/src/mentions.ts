@@ -1,11 +1,20 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { literalPattern } from 'replwright/plugin';
-import { nodesAt } from './nodes.js';
+import type { NameId } from 'replwright/services';
+import { split, unique } from './names.js';
+import { descendants, nodesAt } from './nodes.js';
 import { firstLines, type Plan } from './plan.js';
 
 const PROSE = /\.(md|markdown|adoc|org|rst)$/i;
-const SCRIPTS = /\.(json|ya?ml|toml|xml|properties|html|sh|[cm]?js|ts|java|nix|clj[cs]?)$|^[^.]+$/i;
+const SCRIPT_ENDINGS = `
+  sh bash zsh fish ps1 bat cmd mk nix service tf gradle kts
+  json ya?ml toml xml properties ini conf cfg env txt html
+  java kt scala groovy py rb el [cm]?js [jt]sx ts clj[cs]?`;
+const SCRIPTS = new RegExp(
+  `\\.(${SCRIPT_ENDINGS.trim().split(/\s+/).join('|')})$|^[^.]+$|^(Docker|Container|Proc|Make)file\\.`,
+  'i',
+);
 const MAX_BYTES = 1024 * 1024;
 const LISTED = 10;
 
@@ -59,7 +68,7 @@ export async function noteMentions(
   plan: Plan,
   { inProse, anywhere, namesakes = [], covers }: Mentions,
 ): Promise<void> {
-  const entries = await plan.workspace.walk('.', { signal: plan.context.signal });
+  const entries = await plan.entries();
   const analysed = new Set(plan.original.paths);
   const others = entries.filter(({ kind, path }) => kind === 'file' && !analysed.has(path));
   const [prose, rest] = [inProse, anywhere].map((source) => (source ? new RegExp(source, 'u') : undefined));
@@ -92,4 +101,23 @@ export async function noteMentions(
     plan.notes.add(
       [`Unsure: the old name is still written here${caveat}:`, ...firstLines([...found], LISTED)].join('\n'),
     );
+}
+
+/** Notes the symbols under `#_` that would mean one of some vars, since such code is often switched on again. */
+export async function noteDiscarded(plan: Plan, ids: NameId[]): Promise<void> {
+  for (const name of unique(ids.map((id) => split(id)[1])))
+    for (const file of await plan.project.files([name, '#_'])) {
+      const discards = plan
+        .tree(file.path)
+        .children.flatMap((top) => (top.text.includes(name) ? [...descendants(top)] : []))
+        .filter(({ kind }) => kind === 'discard');
+      for (const { kind, text, start } of discards.flatMap((discard) => [...descendants(discard)]))
+        if (
+          kind === 'symbol' &&
+          split(text)[1] === name &&
+          file.resolve(text, start).some((id) => ids.includes(id))
+        )
+          plan.doubt({ path: file.path, start }, 'under #_');
+      await plan.pause();
+    }
 }

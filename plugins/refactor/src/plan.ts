@@ -2,6 +2,7 @@ import { messageOf, pacedFlatMap, pacer, type ToolContext } from 'replwright/plu
 import type {
   Analysis,
   Change,
+  Entry,
   FileAnalysis,
   NamespaceEdit,
   ProjectAnalysis,
@@ -91,6 +92,7 @@ export class Plan {
   private readonly drafts = new Map<string, PlannedFile>();
   private readonly doubts: (Spot & { reason: string; project: ProjectAnalysis })[] = [];
   private readonly trees = new WeakMap<FileAnalysis, Tree>();
+  private listing: Promise<Entry[]> | undefined;
 
   constructor(
     readonly original: ProjectAnalysis,
@@ -191,6 +193,12 @@ export class Plan {
     return pacedFlatMap(items, this.context.signal, work);
   }
 
+  /** All of the project's files, folders and links. */
+  entries(): Promise<Entry[]> {
+    this.listing ??= this.workspace.walk('.', { signal: this.context.signal });
+    return this.listing;
+  }
+
   /** Refuses a file that cannot be edited. */
   open(path: string): void {
     this.draftOf(path);
@@ -198,6 +206,7 @@ export class Plan {
 
   create(path: string, text: string): void {
     this.drafts.set(path, { path, before: undefined, text, movedTo: undefined, steps: [] });
+    this.noteIfIgnored(path);
     this.refresh();
   }
 
@@ -206,6 +215,7 @@ export class Plan {
     draft.movedTo = to;
     this.drafts.delete(path);
     this.drafts.set(to, draft);
+    this.noteIfIgnored(to);
     this.refresh();
   }
 
@@ -297,6 +307,13 @@ export class Plan {
     draft.text = spliced(draft.text, step);
   }
 
+  private noteIfIgnored(path: string): void {
+    if (!this.context.use('project-files').includes(path))
+      this.notes.add(
+        `Git ignores ${this.workspace.display(path)}, so commits and these tools will miss it. Change the ignore rule, or use git add -f.`,
+      );
+  }
+
   private doubtLines(): string[] {
     const lines = this.doubts.map(
       (doubt) =>
@@ -320,6 +337,8 @@ export class Plan {
     const { text, problem, utf8 } = this.file(path);
     const name = this.workspace.display(path);
     if (!utf8) throw this.refusal(`${name} is not UTF-8, so it cannot be edited. Convert it first.`);
+    if (problem && this.syntax.conflict(text))
+      throw this.refusal(`in ${name}, ${problem}. Resolve it first.`);
     if (problem) throw this.refusal(`${name} does not parse. Mend it first, as with paren_repair.`);
     const draft = { path, before: text, text, movedTo: undefined, steps: [] };
     this.drafts.set(path, draft);

@@ -207,6 +207,8 @@ export interface Syntax {
   parseInSlices(text: string, signal?: AbortSignal): Promise<Tree>;
   /** What Clojure's reader would refuse, in order. `path` tells the dialect. `within`: only in the forms that start there. */
   check(text: string, path?: string, within?: Range): Problem[];
+  /** The first merge conflict that git has marked in a text. `check` passes one, so that it can be resolved by edits. */
+  conflict(text: string): Problem | undefined;
   /** Adds, drops or swaps closing delimiters in the forms at fault, where indentation and sense settle how. */
   repair(text: string, context?: RepairContext): Repair;
   /** As `repair`, but it waits for the judge to load, and other messages are answered meanwhile. */

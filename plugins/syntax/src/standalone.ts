@@ -1,3 +1,4 @@
+import { conflictIn } from './check/conflict.js';
 import { check, explain } from './check/index.js';
 import { canonical, sameForm } from './compare.js';
 import { toData } from './data.js';
@@ -20,6 +21,7 @@ export function syntaxWith(repairs: Repairs): Syntax {
     parse: parseCached,
     parseInSlices,
     check,
+    conflict: conflictIn,
     repair: (text, context) => repairs.repair(text, context),
     repairJudged: (text, context) => repairs.repairJudged(text, context),
     judgeRepairs: (judge, prepare) => void Object.assign(repairs, { judge, prepare }),

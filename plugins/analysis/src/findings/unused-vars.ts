@@ -41,6 +41,9 @@ async function usedIn(world: World, options: CallOptions): Promise<Set<NameId>> 
   // A slice of a text would keep all of it alive.
   const note = (name: string) => used.has(name) || used.add(structuredClone(name));
   await eachFile(world, world.paths(), options, function* (resolver) {
+    // Where a file does not parse, any word of it may be a use.
+    const { problem, text } = resolver.file;
+    for (const [word] of problem ? text.matchAll(/[^\s,()[\]{}"'`~@^/]+/g) : []) note(word);
     for (const form of resolver.file.forms) {
       for (const use of form.walked.facts.uses) {
         if (isKeyword(use) || NO_USE.has(use.role)) continue;

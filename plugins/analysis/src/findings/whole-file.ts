@@ -11,6 +11,8 @@ const STRETCH = 64 * 1024;
 
 export function* firstProblem({ path, text }: Source, syntax: Syntax): Steps<Problem | undefined> {
   if (text.length > LONG_TEXT) yield (signal) => syntax.parseInSlices(text, signal);
+  const conflict = syntax.conflict(text);
+  if (conflict) return conflict;
   // Where delimiters are amiss, a stretch of the text cannot be checked by itself.
   const isLong = text.length > STRETCH && syntax.parse(text).problems.length === 0;
   for (let start = 0, step = isLong ? STRETCH : text.length; start < text.length; start += step) {

@@ -250,10 +250,7 @@ export class Project implements ProjectAnalysis {
   private search(search: Search): Promise<Reference[]> {
     return this.collect(
       search.clue,
-      ({ path, problem }, source) => {
-        if (problem) this.problems.set(path, problem);
-        return referencesIn(new Resolver(this.world, source), search);
-      },
+      (_, source) => referencesIn(new Resolver(this.world, source), search),
       true,
     );
   }
@@ -271,12 +268,14 @@ export class Project implements ProjectAnalysis {
     take: Take<Item>,
     withForms: boolean,
   ): Promise<Item[]> {
-    const { world, options } = this;
+    const { world, options, problems } = this;
     const found: (readonly Item[])[] = [];
     await paced(paths, options, function* (path): Steps {
       const source = world.source(path, withForms ? clue.admits : undefined);
-      if (source && clue.admits(source.text))
-        found.push(take(yield* withForms ? world.walking(source) : world.summarising(source), source));
+      if (!source || !clue.admits(source.text)) return;
+      const file = yield* withForms ? world.walking(source) : world.summarising(source);
+      if (file.problem) problems.set(path, file.problem);
+      found.push(take(file, source));
     });
     return found.flat();
   }

@@ -207,7 +207,7 @@ export function* walkFile(
     isData,
     position: tree.position,
     problem:
-      tree.problems[0]?.message ??
+      (syntax.conflict(text) ?? tree.problems[0])?.message ??
       (forms.some(({ walked }) => walked.tooDeep) ? 'a form nests too deeply to be analysed' : undefined),
     forms,
     sections,

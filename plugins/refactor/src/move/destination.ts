@@ -4,6 +4,7 @@ import type { Namespace } from 'replwright/services';
 import { isNamespaceName, sourceFolderOf, stemOf } from '../names.js';
 import type { Plan } from '../plan.js';
 import { moduleOf, visibleFrom } from '../reach.js';
+import { checkSymlinks } from '../symlinks.js';
 
 /** The one namespace of a file that has nothing but it. */
 export function soleNamespace(plan: Plan, path: string): Namespace {
@@ -15,7 +16,7 @@ export function soleNamespace(plan: Plan, path: string): Namespace {
   return section;
 }
 
-function create(plan: Plan, source: Namespace, name: string): string {
+async function create(plan: Plan, source: Namespace, name: string): Promise<string> {
   const folder = sourceFolderOf(source.path, source.name) ?? dirname(source.path);
   const path = join(folder, stemOf(name) + extname(source.path));
   const library = plan.analysis.libraries.source(source.path, name, path.endsWith('.cljs') ? 'cljs' : 'clj');
@@ -23,6 +24,7 @@ function create(plan: Plan, source: Namespace, name: string): string {
     throw plan.refusal(`${name} belongs to a library. Choose another namespace.`);
   if (existsSync(path))
     throw plan.refusal(`${plan.workspace.display(path)} exists, and is not the namespace ${name}.`);
+  await checkSymlinks(plan, source, { path, name });
   const eol = /\r?\n/.exec(plan.file(source.path).text)?.[0] ?? '\n';
   plan.create(path, `(ns ${name})${eol}`);
   return path;
@@ -43,7 +45,7 @@ export async function destinationFor(plan: Plan, source: Namespace, name: string
   const [found] = (await plan.project.namespaces(name))
     .filter(({ declared }) => declared)
     .sort((a, b) => rank(a) - rank(b));
-  if (!found) return soleNamespace(plan, create(plan, source, name));
+  if (!found) return soleNamespace(plan, await create(plan, source, name));
   const file = plan.workspace.display(found.path);
   if (extname(found.path) !== kind) {
     if (extname(found.path) !== '.cljc')

@@ -2,7 +2,7 @@ import { extname } from 'node:path';
 import { counted, type ToolContext } from 'replwright/plugin';
 import type { Change, NameId, Namespace, Range, Reference } from 'replwright/services';
 import { linkSplices } from '../links.js';
-import { noteMentions, wholeName } from '../mentions.js';
+import { noteDiscarded, noteMentions, wholeName } from '../mentions.js';
 import { groupBy, packageOf, split, unique } from '../names.js';
 import { nodesAt } from '../nodes.js';
 import { Plan } from '../plan.js';
@@ -148,6 +148,7 @@ async function noteLooseEnds(plan: Plan, { definitions, source, ids, file }: Car
 
 /** Moves some vars of one namespace. */
 async function moveFrom(plan: Plan, asked: NameId[], to: string): Promise<void> {
+  await noteDiscarded(plan, asked);
   const source = await sourceOf(plan, asked);
   const cargo = new Cargo(plan, source, asked);
   const destination = await destinationFor(plan, source, to);

@@ -16,6 +16,7 @@ import {
 } from '../names.js';
 import { type FileSplice, type Plan, replacing } from '../plan.js';
 import { Choice } from '../reach.js';
+import { checkSymlinks } from '../symlinks.js';
 import { checkUnreadable, watchMeanings } from '../verify.js';
 import {
   importSplices,
@@ -60,15 +61,16 @@ function keywordSplices(plan: Plan, reference: Reference, renaming: Renaming): F
   return lead ? [replacing(path, { start, end: start + renaming.old.length }, renaming.fresh)] : [];
 }
 
-function moveFiles(plan: Plan, sections: Namespace[], { old, fresh }: Renaming): void {
+async function moveFiles(plan: Plan, sections: Namespace[], { old, fresh }: Renaming): Promise<void> {
   for (const path of unique(sections.filter(({ declared }) => declared).map((section) => section.path))) {
     const folder = sourceFolderOf(path, old);
     const name = plan.workspace.display(path);
+    const to = folder ? join(folder, stemOf(fresh) + extname(path)) : path;
+    await checkSymlinks(plan, { path, name: old }, { path: to, name: fresh });
     if (!folder) {
       plan.notes.add(`${name} stays where it is, as its path does not follow from the namespace.`);
       continue;
     }
-    const to = join(folder, stemOf(fresh) + extname(path));
     if (to === path) continue;
     if (existsSync(to))
       throw plan.refusal(`${plan.workspace.display(to)} exists already. Choose another name.`);
@@ -147,7 +149,7 @@ async function renameOne(
   const compare = watchMeanings(plan);
   await plan.respell(splices);
   await checkUnreadable(plan, old.split('.'));
-  moveFiles(plan, sections, renaming);
+  await moveFiles(plan, sections, renaming);
   await compare((id, { path }) => {
     if (isReaderTable(path)) return undefined;
     if (id.startsWith(':')) return keywords.has(id) ? `:${fresh}/${split(id)[1]}` : id;

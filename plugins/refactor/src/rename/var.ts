@@ -1,7 +1,7 @@
 import { counted } from 'replwright/plugin';
 import type { Defined, NameId, Reference } from 'replwright/services';
 import { linkSplices } from '../links.js';
-import { asCode, noteMentions, wholeName } from '../mentions.js';
+import { asCode, noteDiscarded, noteMentions, wholeName } from '../mentions.js';
 import { packageOf, readsAs, split, unique } from '../names.js';
 import { type Plan, replacing } from '../plan.js';
 import { Choice } from '../reach.js';
@@ -90,6 +90,7 @@ export async function renameVar(
   await checkStrays(plan, family, choice);
   noteWholeReferrals(plan, scopes, newName);
   await noteUnwrittenUses(plan, defined);
+  await noteDiscarded(plan, [...family.keys()]);
 
   const links = await linkSplices(plan, root.name, (written, targets, spot) => {
     const name = split(written)[1];
