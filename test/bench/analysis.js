@@ -43,13 +43,22 @@ function grow(source, to, count) {
   return vars.filter(Boolean).filter((_, index) => index % 7 === 3);
 }
 
-/** One function from every so many files, spread over the whole folder. */
-function sampleOf(folder, count) {
+/** One function from every so many files, spread over the whole folder, and the largest file. */
+export function sampleOf(folder, count) {
   const files = sourcesIn(folder);
   const vars = files.flatMap((path) => functionIn(readFileSync(path, 'utf8')) ?? []);
   const size = files.reduce((sum, path) => sum + statSync(path).size, 0);
   const at = (index) => vars[Math.floor(((index + 0.5) * vars.length) / count)];
-  return { files: files.length, size, symbols: Array.from({ length: count }, (_, index) => at(index)) };
+  const [path] = files
+    .filter((one) => /\.clj[sc]?$/.test(one))
+    .sort((a, b) => statSync(b).size - statSync(a).size);
+  const largest = { path, namespace: nameOf(readFileSync(path, 'utf8')) };
+  return {
+    files: files.length,
+    size,
+    largest,
+    symbols: Array.from({ length: count }, (_, index) => at(index)),
+  };
 }
 
 /** The three kinds of search, each beside ripgrep's for the same name. */
@@ -78,7 +87,7 @@ async function lintOf(folder) {
   });
 }
 
-function givenSource() {
+export function givenSource() {
   const source = process.env.REPLWRIGHT_BENCH_SOURCE;
   if (!source) console.error('These rows need REPLWRIGHT_BENCH_SOURCE, a folder of Clojure source.');
   return source;

@@ -235,6 +235,8 @@ export interface FileAnalysis {
   effects(): Range[];
   /** All of them, or those written with one `name`, which is much quicker. */
   references(name?: string): Reference[];
+  /** Does with pauses what the other questions would do at once, `references()` too unless `withReferences` is false. */
+  prepare(withReferences?: boolean): Promise<void>;
   locals(): Local[];
   /** What a symbol or keyword would mean at an offset, locals aside. The default is the end of the file. */
   resolve(written: string, offset?: number): NameId[];

@@ -52,6 +52,7 @@ async function calleesOf(project: ProjectAnalysis, id: NameId): Promise<Edge[]> 
   const defined = await project.definitions(id);
   const origin = defined.find(({ kind }) => kind === 'export')?.origin;
   if (origin && origin !== id) return calleesOf(project, origin);
+  for (const { path } of defined) await fileOf(project, path).prepare();
   const inside = defined
     .filter(({ kind }) => kind !== 'declaration' && kind !== 'method')
     .flatMap(({ path, form, start: name }) =>

@@ -5,6 +5,7 @@ import { firstLines, type Plan, type Spot } from './plan.js';
 /** One reference for each symbol or keyword, with what it means on all platforms together. */
 export function byToken(references: Reference[]): Reference[] {
   return [...groupBy(references, ({ token }) => token.start).values()].map((all) => {
+    if (all.length === 1) return all[0] as Reference;
     // `Box/create` is read both as a class and as a var, and in ClojureScript so is `a.b`.
     const classes = all.filter(
       ({ role, targets }) => role === 'class' && targets.some((id) => id.includes('/')),
@@ -17,15 +18,22 @@ export function byToken(references: Reference[]): Reference[] {
 }
 
 /** By where the token starts, in order. What an `ns` form holds shows in the meanings of the rest. */
-export function meaningsIn(file: FileAnalysis, names?: string[]): Map<number, Reference> {
-  const references = (names ? names.flatMap((name) => file.references(name)) : file.references()).filter(
-    ({ start, role, destructured }) =>
-      !destructured &&
-      role !== 'refer' &&
-      role !== 'namespace' &&
-      !file.namespaces.some(({ form }) => holds(form, start)),
-  );
-  return new Map(byToken(references).map((reference) => [reference.token.start, reference]));
+export async function meaningsIn(
+  plan: Plan,
+  file: FileAnalysis,
+  names?: string[],
+): Promise<Map<number, Reference>> {
+  await file.prepare(!names);
+  const nsForms = file.namespaces.map(({ form }) => form);
+  const counts = ({ start, role, destructured }: Reference) =>
+    !destructured && role !== 'refer' && role !== 'namespace' && !nsForms.some((form) => holds(form, start));
+  const all = names ? names.flatMap((name) => file.references(name)) : file.references();
+  const meanings = new Map<number, Reference>();
+  for (const inForm of groupBy(all, ({ form }) => form.start).values()) {
+    for (const reference of byToken(inForm.filter(counts))) meanings.set(reference.token.start, reference);
+    await plan.pause();
+  }
+  return meanings;
 }
 
 /** The refusal of a symbol that means `other` as well as the var that is to change. */
@@ -72,10 +80,12 @@ export function watchMeanings(plan: Plan): (translate: Translation, names?: stri
     for (const path of plan.touched) {
       const file = before.file(path);
       let after: Map<number, Reference> | undefined;
-      for (const [start, old] of file ? meaningsIn(file, names) : []) {
+      for (const [start, old] of file ? await meaningsIn(plan, file, names) : []) {
+        const paused = plan.pause();
+        if (paused) await paused;
         const spot: Spot | undefined = follow({ path, start });
         if (!spot) continue;
-        after ??= meaningsIn(plan.file(spot.path), names);
+        after ??= await meaningsIn(plan, plan.file(spot.path), names);
         const now = after.get(spot.start);
         const isRespelt = !plan
           .file(spot.path)

@@ -1,9 +1,9 @@
 import type { Range } from 'replwright/services';
 import { firstProblem, wholeFindings } from '../findings/whole-file.js';
-import { atOnce } from '../pace.js';
+import { atOnce, inSlices, type Steps } from '../pace.js';
 import type { FileAnalysis, Finding, Local, NameId, Reference, RequiredLibrary } from '../service.js';
 import type { NameUse } from '../walk/facts.js';
-import type { FileSummary, PlacedForm, WalkedFile } from '../walk/file.js';
+import type { FileSummary, WalkedFile } from '../walk/file.js';
 import { Recorder } from '../walk/recorder.js';
 import { effectsIn } from './effects.js';
 import { referenceOf } from './reference.js';
@@ -18,10 +18,12 @@ export class AnalysedFile implements FileAnalysis {
   readonly text: string;
   readonly utf8: boolean;
   private knownEffects: Range[] | undefined;
+  private prepared: WeakRef<Reference[]> | undefined;
 
   constructor(
     private readonly world: World,
     private readonly source: Source,
+    private readonly signal?: AbortSignal,
   ) {
     this.path = source.path;
     this.text = source.text;
@@ -47,14 +49,14 @@ export class AnalysedFile implements FileAnalysis {
   readonly position = (offset: number) => this.summary.position(offset);
 
   references(name?: string): Reference[] {
-    const resolver = this.resolver();
-    const wanted = (form: PlacedForm) =>
-      form.walked.facts.uses.filter((use) => name === undefined || use.name === name);
-    return resolver.file.forms.flatMap((form) =>
-      wanted(form)
-        .map((use) => referenceOf(resolver, use, form))
-        .sort((a, b) => a.start - b.start),
-    );
+    const prepared = name === undefined ? this.prepared?.deref() : undefined;
+    return prepared ? [...prepared] : atOnce(this.referring(name));
+  }
+
+  async prepare(withReferences = true): Promise<void> {
+    await inSlices(this.world.walking(this.source), this.signal);
+    if (withReferences && !this.prepared?.deref())
+      this.prepared = new WeakRef(await inSlices(this.referring(), this.signal));
   }
 
   effects(): Range[] {
@@ -108,6 +110,18 @@ export class AnalysedFile implements FileAnalysis {
 
   private get walked(): WalkedFile {
     return this.world.walk(this.source);
+  }
+
+  private *referring(name?: string): Steps<Reference[]> {
+    const resolver = this.resolver();
+    const found: Reference[][] = [];
+    for (const form of resolver.file.forms) {
+      const uses = form.walked.facts.uses.filter((use) => name === undefined || use.name === name);
+      if (uses.length === 0) continue;
+      found.push(uses.map((use) => referenceOf(resolver, use, form)).sort((a, b) => a.start - b.start));
+      yield;
+    }
+    return found.flat();
   }
 
   private resolver(): Resolver {

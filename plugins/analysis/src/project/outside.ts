@@ -68,13 +68,13 @@ export function outsideOf(world: Requiring, from: Source, config: LintConfig): O
   return {
     lintAs: (variable) => config.lintAs.get(variable),
     meaning: (variable, platform) => meaning(variable, platform),
-    *prepare({ namespace, alias = namespace, refers, platform, javascript, dormant }) {
+    *prepare({ namespace, alias = namespace, refers, refersAll, platform, javascript, dormant }) {
       if (javascript || dormant || bundledVars(namespace, 'clj')) return;
       called ??= qualifiedCalls(from.text);
       const names = [...new Set([...refers.values(), ...(called.get(alias) ?? [])])];
-      for (const source of names.length > 0 ? sourcesOn(namespace, platform) : []) {
+      for (const source of refersAll || names.length > 0 ? sourcesOn(namespace, platform) : []) {
         if (source.text.length < LONG || world.isUnfinished(source)) continue;
-        if (names.some((name) => mayBeMacro(source, name))) yield* world.summarising(source);
+        if (refersAll || names.some((name) => mayBeMacro(source, name))) yield* world.summarising(source);
       }
     },
     offers: (namespace, name, platform) =>

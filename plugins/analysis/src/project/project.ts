@@ -208,7 +208,11 @@ export class Project implements ProjectAnalysis {
   }
 
   private fileOf(source: Source): AnalysedFile {
-    return remembered(this.analysed, source.path, () => new AnalysedFile(this.world, source));
+    return remembered(
+      this.analysed,
+      source.path,
+      () => new AnalysedFile(this.world, source, this.options.signal),
+    );
   }
 
   private async referencesToVar(id: NameId): Promise<Reference[]> {

@@ -52,16 +52,17 @@ export function translationOf({ ids, source, file }: Cargo, to: string): Transla
 }
 
 /** The moved forms are compared symbol by symbol, in order. */
-export function checkCargo(
+export async function checkCargo(
   plan: Plan,
   cargo: Cargo,
   before: ProjectAnalysis,
   to: string,
   first: number,
   translate: Translation,
-): void {
+): Promise<void> {
   const file = plan.file(to);
-  const [old, now] = [[...meaningsIn(cargo.file).values()], [...meaningsIn(file).values()]];
+  const old = [...(await meaningsIn(plan, cargo.file)).values()];
+  const now = [...(await meaningsIn(plan, file)).values()];
   for (const [index, form] of cargo.forms.entries()) {
     const within = (range: Range | undefined) => (one: Reference) => holds(range, one.start);
     const [was, is] = [old.filter(within(form)), now.filter(within(file.forms[first + index]))];

@@ -150,9 +150,11 @@ async function noteLooseEnds(plan: Plan, { definitions, source, ids, file }: Car
 async function moveFrom(plan: Plan, asked: NameId[], to: string): Promise<void> {
   await noteDiscarded(plan, asked);
   const source = await sourceOf(plan, asked);
+  await plan.file(source.path).prepare();
   const cargo = new Cargo(plan, source, asked);
   const destination = await destinationFor(plan, source, to);
   const parts = await plan.project.namespaces(source.name);
+  for (const { path } of [destination, source]) await plan.file(path).prepare();
   checkSeparable(plan, cargo, parts, to);
   checkLoadOrder(plan, cargo);
   const place = placeIn(plan, cargo, destination);
@@ -164,6 +166,7 @@ async function moveFrom(plan: Plan, asked: NameId[], to: string): Promise<void> 
   const additions = new Additions(plan, destination);
   await makeRoom(plan, cargo, destination, additions);
   const carrier = new Carrier(plan, cargo, destination, additions, await aliasesOf(plan, source.name));
+  await plan.file(source.path).prepare();
   const carried = carrier.splices();
   const callers = await callersOf(plan, cargo, await usesOf(plan, cargo, parts), destination, additions);
   const links = await linkSplices(plan, '', (written, targets, { path, start }) => {
@@ -195,6 +198,7 @@ async function moveFrom(plan: Plan, asked: NameId[], to: string): Promise<void> 
     await plan.pause();
   }
   for (const { path, was } of unused) {
+    await plan.file(path).prepare(false);
     const now = newlyUnused(plan, path, was);
     if (now.requires.length > 0) await analyseRequired(plan, path);
     dropUnused(plan, path, now, 'move');
@@ -209,7 +213,7 @@ async function moveFrom(plan: Plan, asked: NameId[], to: string): Promise<void> 
   );
   const translate = translationOf(cargo, to);
   await compare(translate);
-  checkCargo(plan, cargo, before, destination.path, first, translate);
+  await checkCargo(plan, cargo, before, destination.path, first, translate);
   await noteLooseEnds(plan, cargo);
 }
 

@@ -19,6 +19,7 @@ export async function editNs(args: EditNsArgs, context: ToolContext): Promise<Ch
   const name = plan.workspace.display(path);
   const adds = Boolean(args.require?.length || args.import?.length);
   if (!adds && !args.clean) throw plan.refusal('give require, import or clean.');
+  await plan.file(path).prepare();
   plan.open(path);
   const section = plan.file(path).namespaces.find(({ declared }) => declared);
   if (!section) throw plan.refusal(`${name} has no ns form. Add one with clojure_edit.`);
@@ -26,6 +27,7 @@ export async function editNs(args: EditNsArgs, context: ToolContext): Promise<Ch
   const hadCycle = cycleThrough(plan, path);
   const compare = watchMeanings(plan);
 
+  await plan.pause();
   // Cleaning comes first, as nothing uses yet what this call adds.
   const isShared =
     (await plan.project.namespaces(section.name)).some(({ declared }) => !declared) ||
@@ -34,6 +36,7 @@ export async function editNs(args: EditNsArgs, context: ToolContext): Promise<Ch
   if (args.clean && isShared)
     plan.notes.add(`Nothing was dropped, as other files are part of ${section.name} and may use it.`);
   plan.editNamespace(path, { require: args.require, import: args.import });
+  await plan.file(path).prepare(false);
   const cycle = cycleThrough(plan, path);
   if (cycle && !hadCycle) throw plan.refusal(`that would make a cycle: ${cycle.join(' -> ')}.`);
   // A name that meant nothing, or stood for itself in a syntax quote, may well come to mean something.

@@ -1,3 +1,4 @@
+import { pacedFlatMap } from 'replwright/plugin';
 import type { WriteStep, WrittenFile } from 'replwright/services';
 import { isClojure } from '../dialect.js';
 import { displayed } from '../displayed.js';
@@ -26,7 +27,7 @@ function newFaults({ path, before = '', after, movedFrom, splices }: WrittenFile
 /** Reports as findings the faults of reading for which a write is not refused. */
 export const remarksStep = (projectDir: string): WriteStep => ({
   comment: (files) =>
-    files.flatMap((file) =>
+    pacedFlatMap(files, undefined, (file) =>
       newFaults(file)
         .slice(0, SHOWN)
         .map(

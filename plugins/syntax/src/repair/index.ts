@@ -98,7 +98,9 @@ export function* repairInSteps(
   const lastFault = faults.length < MAX_PROBLEMS ? Math.max(...faults.map(({ offset }) => offset)) : to;
   const beyond = tree.forms.filter((node) => node.start > lastFault && text[node.start - 1] === '\n')[REACH];
   const end = Math.min(to, beyond?.start ?? to);
+  yield;
   const sense = judgeFor(tree, fault.offset, context, judge);
+  yield;
   const outcome = yield* findFixes(text, start, end, new Search(text, sense, 'anywhere'));
   if (typeof outcome === 'string') return refusal(outcome);
   const splices = joined(outcome.fixes);
