@@ -1,4 +1,4 @@
-import { messageOf, pacedFlatMap, pacer, type ToolContext } from 'replwright/plugin';
+import { messageOf, pacedFlatMap, pacer, spliced, type ToolContext } from 'replwright/plugin';
 import type {
   Analysis,
   Change,
@@ -54,13 +54,6 @@ export const inserting = (path: string, start: number, text: string): FileSplice
   end: start,
   text,
 });
-
-function spliced(text: string, splices: Splice[]): string {
-  const parts = splices.map(
-    (splice, index) => text.slice(splices[index - 1]?.end ?? 0, splice.start) + splice.text,
-  );
-  return parts.join('') + text.slice(splices.at(-1)?.end ?? 0);
-}
 
 /** Where an offset is after some splices, which are in order. Undefined if they took it out. */
 function shifted(offset: number, splices: Splice[], growth: number[]): number | undefined {

@@ -1,7 +1,7 @@
+import { spliced } from 'replwright/plugin';
 import { describe, expect, test } from 'vitest';
 import { editNamespace } from '../src/namespace/edit.js';
 import { parse } from '../src/parse/parser.js';
-import { spliced } from '../src/splice.js';
 
 /** A † stands before each name to remove. */
 function edited(marked, edit = {}) {

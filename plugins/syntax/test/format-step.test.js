@@ -1,9 +1,9 @@
+import { spliced } from 'replwright/plugin';
 import { testCases, testProject } from 'replwright/testing';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_STYLE } from '../src/format/defaults.js';
 import { Formatting } from '../src/format/formatting.js';
 import { respace } from '../src/format/step.js';
-import { spliced } from '../src/splice.js';
 
 const edit = (name, before, [old_string, new_string], after, { files, path = 'a.clj', ...more } = {}) => ({
   name,

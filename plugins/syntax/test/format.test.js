@@ -1,8 +1,8 @@
+import { spliced } from 'replwright/plugin';
 import { describe, expect, test } from 'vitest';
 import { styleOf } from '../src/format/config.js';
 import { formatSplices } from '../src/format/index.js';
 import { parse } from '../src/parse/parser.js';
-import { spliced } from '../src/splice.js';
 
 const format = async (text, config = '{}') =>
   spliced(text, await formatSplices(parse(text), styleOf(parse(config).forms[0]).style));

@@ -1,3 +1,4 @@
+import { spliced } from 'replwright/plugin';
 import { expect, test } from 'vitest';
 import { seeded } from '../../../test/support/faults.js';
 import { soup } from '../../../test/support/soup.js';
@@ -8,7 +9,6 @@ import { outline } from '../src/outline.js';
 import { parse } from '../src/parse/parser.js';
 import { knownFrom } from '../src/parse/reuse.js';
 import { repair } from '../src/repair/index.js';
-import { spliced } from '../src/splice.js';
 
 /** FUZZ_ROUNDS=200000 makes a long run. */
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 4000);

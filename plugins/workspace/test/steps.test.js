@@ -1,7 +1,8 @@
 import fc from 'fast-check';
+import { spliced } from 'replwright/plugin';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { project } from '../../../test/support/project.js';
-import { applySplices, netSplices, stretchesAfter } from '../src/write/splices.js';
+import { netSplices, stretchesAfter } from '../src/write/splices.js';
 
 const EDIT = { file_path: 'a.clj', old_string: '(old)', new_string: '(new)' };
 
@@ -82,9 +83,9 @@ test('the net splices of several rounds turn the first text into the last', () =
           end = Math.min(start + length, text.length);
           return { start, end, text: inserted };
         });
-        [text, stretches] = [applySplices(text, splices), stretchesAfter(stretches, splices)];
+        [text, stretches] = [spliced(text, splices), stretchesAfter(stretches, splices)];
       }
-      expect(applySplices(first, netSplices(text, stretches))).toBe(text);
+      expect(spliced(first, netSplices(text, stretches))).toBe(text);
     }),
     { numRuns: 1000 },
   );

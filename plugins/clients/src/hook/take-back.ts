@@ -1,4 +1,5 @@
 import { diffChars } from 'diff';
+import { spliced } from 'replwright/plugin';
 import type { Splice, Syntax } from 'replwright/services';
 import type { PastRepair } from './past-repairs.js';
 
@@ -21,11 +22,6 @@ export function splicesBetween(from: string, to: string): Splice[] | undefined {
     return added || removed ? { start, end: at, text: added ? value : '' } : [];
   });
 }
-
-const spliced = (text: string, splices: Splice[]) =>
-  splices
-    .toSorted((a, b) => a.start - b.start || a.end - b.end)
-    .reduceRight((done, { start, end, text: fresh }) => done.slice(0, start) + fresh + done.slice(end), text);
 
 /** The splices that undo a repair in a later text. Undefined once an edit has written over that repair. */
 function undoing({ written, repaired }: PastRepair, now: string): Splice[] | undefined {

@@ -1,5 +1,5 @@
+import { sharedEnds } from 'replwright/plugin';
 import type { Range } from 'replwright/services';
-import { sharedEnds } from '../parse/folds.js';
 import { COLLECTIONS, formsOf, isForm, Node } from '../parse/node.js';
 import { HUGE_FORM } from '../parse/parser.js';
 import { sharedNodes } from '../parse/reuse.js';

@@ -1,10 +1,9 @@
-import { pacer } from 'replwright/plugin';
+import { pacer, spliced } from 'replwright/plugin';
 import type { Draft, Range, Splice } from 'replwright/services';
 import { Provenance } from '../hanging/provenance.js';
 import { misindented } from '../misindented.js';
 import { parseInSlices } from '../parse/cache.js';
 import type { Misindented, Tree } from '../service.js';
-import { spliced } from '../splice.js';
 import { Scope } from './scope.js';
 
 async function misindentedIn(tree: Tree, ranges: readonly Range[]): Promise<Misindented[]> {

@@ -1,4 +1,4 @@
-import { pacer } from 'replwright/plugin';
+import { pacer, spliced } from 'replwright/plugin';
 import type { Splice } from 'replwright/services';
 import { Provenance } from '../hanging/provenance.js';
 import { hangingShifts } from '../hanging/realign.js';
@@ -6,7 +6,7 @@ import { parseInSlices } from '../parse/cache.js';
 import { COLLECTIONS, nodesAround } from '../parse/node.js';
 import { HUGE_FORM, parse } from '../parse/parser.js';
 import type { SyntaxNode, Tree } from '../service.js';
-import { inOrder, spliced } from '../splice.js';
+import { inOrder } from '../splice.js';
 import { columnSplices } from './columns.js';
 import type { Style } from './defaults.js';
 import { Layout } from './layout.js';

@@ -1,10 +1,11 @@
+import { spliced } from 'replwright/plugin';
 import type { Range, Splice } from 'replwright/services';
 import { withoutBareCr } from '../lines.js';
 import { firstFailing } from '../parse/bisect.js';
 import { parseCached } from '../parse/cache.js';
 import { COLLECTIONS } from '../parse/node.js';
 import type { SyntaxNode, Tree } from '../service.js';
-import { inOrder, spliced } from '../splice.js';
+import { inOrder } from '../splice.js';
 import { Anchors } from './anchors.js';
 import { Provenance } from './provenance.js';
 

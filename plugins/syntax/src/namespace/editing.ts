@@ -1,9 +1,9 @@
+import { spliced } from 'replwright/plugin';
 import type { Splice } from 'replwright/services';
 import { Provenance } from '../hanging/provenance.js';
 import { realign } from '../hanging/realign.js';
 import { parse } from '../parse/parser.js';
 import type { SyntaxNode, Tree } from '../service.js';
-import { spliced } from '../splice.js';
 import { namespaceOf } from './read.js';
 
 /** The start of a file, as far as its `ns` form, while it is changed one step at a time. */

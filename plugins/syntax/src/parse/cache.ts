@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { sharedEnds } from 'replwright/plugin';
 import type { Tree } from '../service.js';
-import { sharedEnds } from './folds.js';
 import { foldsOf, parse, parseInSteps } from './parser.js';
 import { knownFrom } from './reuse.js';
 

@@ -1,17 +1,4 @@
-import { firstFailing } from './bisect.js';
-
-/** How many characters two texts share at their start, and how many more at their end. */
-export function sharedEnds(a: string, b: string): { head: number; tail: number } {
-  const most = Math.min(a.length, b.length);
-  const head = firstFailing(most, (last, low) => a.slice(low, last + 1) === b.slice(low, last + 1));
-  const fromEnd = (text: string, from: number, to: number) =>
-    text.slice(text.length - to, text.length - from);
-  const tail = firstFailing(
-    most - head,
-    (last, low) => fromEnd(a, low, last + 1) === fromEnd(b, low, last + 1),
-  );
-  return { head, tail };
-}
+import { sharedEnds } from 'replwright/plugin';
 
 /** Where the collection that opens at an offset and a depth is known to end soundly. */
 export type KnownEnd = (start: number, depth: number) => number | undefined;

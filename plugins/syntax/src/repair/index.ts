@@ -1,10 +1,10 @@
+import { spliced } from 'replwright/plugin';
 import type { Range, Splice } from 'replwright/services';
 import { Provenance } from '../hanging/provenance.js';
 import { withoutBareCr } from '../lines.js';
 import { parseCached } from '../parse/cache.js';
 import { MAX_PROBLEMS } from '../parse/parser.js';
 import type { Problem, Repair, RepairContext, RepairJudge, Tree } from '../service.js';
-import { spliced } from '../splice.js';
 import { judgeFor } from './context.js';
 import { COST } from './costs.js';
 import { isUnindented, unfinished } from './doubts.js';

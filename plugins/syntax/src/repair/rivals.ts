@@ -1,7 +1,8 @@
+import { spliced } from 'replwright/plugin';
 import type { Range, Splice } from 'replwright/services';
 import { lineEnd } from '../parse/lexical.js';
 import type { Tree } from '../service.js';
-import { inOrder, spliced } from '../splice.js';
+import { inOrder } from '../splice.js';
 
 /** How much of a line is shown on each side of where two readings differ. */
 const EXCERPT = 60;

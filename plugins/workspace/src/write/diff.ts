@@ -1,32 +1,10 @@
 import { structuredPatch } from 'diff';
+import { sharedEnds } from 'replwright/plugin';
 import { diffLineAt } from './splices.js';
 
 export const CONTEXT = 3;
-const STRIDE = 4096;
 /** Past this many changed lines, finding the smallest diff would take quadratic time. */
 const MAX_EDITS = 1000;
-
-/** How many characters agree, up to `most`. `same(from, to)` compares that stretch of both texts. */
-function sharedLength(most: number, same: (from: number, to: number) => boolean): number {
-  let length = 0;
-  for (let step = STRIDE; step >= 1; step >>= 3) {
-    while (length + step <= most && same(length, length + step)) length += step;
-  }
-  return length;
-}
-
-/** How many characters two texts share at their start, and how many more at their end. */
-export function sharedEnds(before: string, after: string): { head: number; tail: number } {
-  const shortest = Math.min(before.length, after.length);
-  const head = sharedLength(shortest, (from, to) => before.slice(from, to) === after.slice(from, to));
-  const fromEnd = (text: string, from: number, to: number) =>
-    text.slice(text.length - to, text.length - from);
-  const tail = sharedLength(
-    shortest - head,
-    (from, to) => fromEnd(before, from, to) === fromEnd(after, from, to),
-  );
-  return { head, tail };
-}
 
 /** The changed lines of both texts with their context, and the number of lines above them. */
 function changedParts(before: string, after: string): { old: string; fresh: string; skipped: number } {

@@ -1,15 +1,9 @@
 import pTimeout from 'p-timeout';
+import { spliced } from 'replwright/plugin';
 import type { WriteGuard } from '../guard.js';
 import type { Change, Draft, Edit, WrittenFile } from '../service.js';
 import { encode, load, MAX_SIZE, notFound, type Stored } from '../stored.js';
-import {
-  applySplices,
-  inLineEnding,
-  lineEndingOf,
-  netSplices,
-  type Stretch,
-  stretchesAfter,
-} from './splices.js';
+import { inLineEnding, lineEndingOf, netSplices, type Stretch, stretchesAfter } from './splices.js';
 import type { Steps } from './steps.js';
 
 /** All that one write does to one file. */
@@ -61,7 +55,7 @@ class EditedText {
         'The new text holds half of a surrogate pair, which UTF-8 cannot store. Send whole characters.',
       );
     }
-    this.text = applySplices(this.text, splices);
+    this.text = spliced(this.text, splices);
     this.stretches = stretchesAfter(this.stretches, splices);
     if (this.text.length > MAX_SIZE) throw tooLarge(this.path);
   }

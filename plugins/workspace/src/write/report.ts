@@ -1,6 +1,6 @@
-import { counted, pacer } from 'replwright/plugin';
+import { counted, pacer, sharedEnds } from 'replwright/plugin';
 import type { Splice, WriteResult, WrittenFile } from '../service.js';
-import { CONTEXT, diffHeading, sharedEnds, unifiedDiff } from './diff.js';
+import { CONTEXT, diffHeading, unifiedDiff } from './diff.js';
 import { lineAt } from './splices.js';
 
 /** Diffs longer than these, of one file and of several, give way to counts. */

@@ -45,19 +45,6 @@ export interface Stretch extends Range {
 
 const inOrder = (a: Range, b: Range) => a.start - b.start || a.end - b.end;
 
-export function applySplices(text: string, splices: Splice[]): string {
-  const parts: string[] = [];
-  let from = 0;
-  for (const { start, end, text: inserted } of splices.toSorted(inOrder)) {
-    if (![start, end].every(Number.isInteger) || start < from || end < start || end > text.length)
-      throw new Error('Each splice needs a start and an end inside the text, and may not overlap another.');
-    parts.push(text.slice(from, start), inserted);
-    from = end;
-  }
-  parts.push(text.slice(from));
-  return parts.join('');
-}
-
 /** The changed stretches of a text once it has been spliced again. Those that meet become one. */
 export function stretchesAfter(earlier: Stretch[], splices: Splice[]): Stretch[] {
   const parts = [
