@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
+import type { Errand } from './errand.js';
 import { Graph } from './reload/order.js';
 import type { Scope } from './reload/scope.js';
 import type { Survey } from './reload/survey.js';
@@ -18,11 +19,19 @@ async function unitsAmong(scope: Scope, paths: string[]): Promise<Unit[]> {
 }
 
 /** Some files as ClojureScript sees them, with what the surveyed ones require and only ClojureScript has. */
-export async function cljsGraph({ scope, graph }: Survey, paths: string[]): Promise<Graph<Unit>> {
-  const lacking = [...new Set(graph.nodes.flatMap(({ requires }) => requires))].filter(
-    (ns) => !graph.get(ns),
-  );
-  const all = [...paths, ...lacking.flatMap((ns) => scope.placed(ns)).filter(isCljs)];
+export async function cljsGraph(
+  errand: Errand,
+  { scope, graph }: Survey,
+  paths: string[],
+): Promise<Graph<Unit>> {
+  if (errand.connection.dialect.extensions.includes('.cljs')) return new Graph([]);
+  const inCljs = (ns: string) => scope.placed(ns).filter(isCljs);
+  const required = [...new Set(graph.nodes.flatMap(({ requires }) => requires))];
+  const doubtful = required.filter((ns) => !graph.get(ns) && inCljs(ns).length > 0);
+  // A jar may have the same namespace for this REPL.
+  const lacking = doubtful.length > 0 ? await errand.call<string[]>('reload/lacking', doubtful) : [];
+  const supplied = new Set(doubtful.filter((ns) => !lacking.includes(ns)).flatMap(inCljs));
+  const all = [...paths.filter((path) => !supplied.has(path)), ...lacking.flatMap(inCljs)];
   return new Graph(all.some(isCljs) ? await unitsAmong(scope, all) : []);
 }
 

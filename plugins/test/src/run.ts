@@ -5,14 +5,12 @@ import { caveats } from './caveats.js';
 import { cljsGraph } from './cljs-units.js';
 import { type Errand, Unfinished } from './errand.js';
 import { misplacedTests, offClassPath } from './left-out.js';
-import { Graph } from './reload/order.js';
 import { type LoadFault, Reloader, refuseEmbedded } from './reload/reloader.js';
 import { Scope } from './reload/scope.js';
 import type { Survey } from './reload/survey.js';
-import type { Unit } from './reload/units.js';
 import { Results } from './results.js';
 import type { TestArguments, TestRun } from './schemas.js';
-import { type Choice, choose, filesToChooseFrom, filtersOf, isNamed } from './selection.js';
+import { askedFor, type Choice, choose, filtersOf, isNamed } from './selection.js';
 
 const NEEDS_BUILD =
   'They need a ClojureScript build: set {:cljs {:shadow-build :app}} or {:cljs {:figwheel-build "dev"}} in the config, and open the app.';
@@ -55,13 +53,11 @@ async function runHere(
 export async function reloadAndTest(args: TestArguments, errand: Errand): Promise<TestRun> {
   await refuseEmbedded(errand);
   const scope = await Scope.of(errand);
-  const offered = await filesToChooseFrom(args, scope);
-  const reloader = await Reloader.open(errand, scope, offered);
+  const asked = await askedFor(args, scope, errand.use('analysis').modules);
+  const reloader = await Reloader.open(errand, scope, asked);
   const { survey } = reloader;
   const { graph } = survey;
-  const cljs = errand.connection.dialect.extensions.includes('.cljs')
-    ? new Graph<Unit>([])
-    : await cljsGraph(survey, offered);
+  const cljs = await cljsGraph(errand, survey, asked.paths);
   const onlyCljs = (ns: string) => extname(cljs.get(ns)?.source.path ?? '') === '.cljs';
   const own = [...graph.nodes, ...survey.outside, ...cljs.nodes].filter(({ source }) =>
     isInside(errand.projectDir, source.path),

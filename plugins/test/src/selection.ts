@@ -1,5 +1,7 @@
 import { didYouMean } from 'replwright/plugin';
+import type { Modules } from 'replwright/services';
 import type { Scope } from './reload/scope.js';
+import type { Asked } from './reload/survey.js';
 import type { Unit } from './reload/units.js';
 import type { TestArguments } from './schemas.js';
 
@@ -52,22 +54,33 @@ function namespaceAt(path: string, units: Unit[]): string | undefined {
   return names.size === 1 ? [...names][0] : undefined;
 }
 
-/** The files, on the class path or off it, that the arguments may mean. */
-export async function filesToChooseFrom(args: TestArguments, scope: Scope): Promise<string[]> {
+/** Off the class path, tests are looked for where a build file puts them, and wherever a file speaks of them. */
+async function mayHoldTests(scope: Scope, modules: Modules): Promise<string[]> {
+  const folders = modules
+    .among(scope.context.project.paths)
+    .flatMap(({ testFolders, extraFolders }) => [...testFolders, ...extraFolders]);
+  const speaking = [...(await scope.holding('.test')), ...(await scope.holding('deftest'))];
+  return [...scope.under(folders), ...scope.endingIn('_test'), ...speaking];
+}
+
+/** What the arguments may mean, on the class path or off it. */
+export async function askedFor(args: TestArguments, scope: Scope, modules: Modules): Promise<Asked> {
   const { namespaces = [], vars = [], exclude = [] } = args;
-  const withTests = (ns: string) => [ns, `${ns}-test`].flatMap((name) => scope.placed(name));
-  const ofFile = (path: string) =>
-    [path, path.replace(/(?=\.\w+$)/, '_test')].flatMap((one) => scope.called(one));
-  const ofVar = (name: string) => {
+  const [names, paths]: [string[], string[][]] = [
+    [],
+    [isNamed(args) ? [] : await mayHoldTests(scope, modules)],
+  ];
+  for (const name of [...vars, ...namespaces.filter(isVar)]) {
     const [, ns, test = name] = VAR.exec(name) ?? [];
-    return ns ? scope.placed(ns) : scope.holding(test);
-  };
-  const found = await Promise.all([
-    ...[...vars, ...namespaces.filter(isVar)].map(ofVar),
-    ...[...namespaces, ...exclude].map((name) => (SOURCE_FILE.test(name) ? ofFile(name) : withTests(name))),
-    ...(isNamed(args) ? [] : [scope.holding('.test'), scope.holding('deftest'), scope.endingIn('_test')]),
-  ]);
-  return found.flat();
+    if (ns) names.push(ns);
+    else paths.push(await scope.holding(test));
+  }
+  for (const name of [...namespaces, ...exclude].filter((one) => !isVar(one))) {
+    if (SOURCE_FILE.test(name))
+      paths.push(scope.called(name), scope.called(name.replace(/(?=\.\w+$)/, '_test')));
+    else names.push(name, `${name}-test`);
+  }
+  return { names, paths: [...paths.flat(), ...names.flatMap((ns) => scope.placed(ns))] };
 }
 
 /** What the arguments ask for among the project's units, wherever those can run. */

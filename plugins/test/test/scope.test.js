@@ -45,6 +45,28 @@ describe.skipIf(!hasJvm)('with a module that is off the class path', () => {
     expect(await run(args)).toBe('Ran 1 test. Assertions: 1 passed, 0 failed, 0 threw.');
   });
 
+  test('a namespace that a jar has is not taken for ClojureScript', async () => {
+    app.write('shims/clojure/data.cljs', '(ns clojure.data)');
+    app.write('test/app/diff_test.cljc', testOf('app.diff-test', 'clojure.data', 'true'));
+    expect(await run({ namespaces: ['app.diff-test'] })).toContain('1 passed');
+  });
+
+  test('an ignored test runs when it is named', async () => {
+    app.write('test/own/.gitignore', '*');
+    app.write('test/own/my_test.clj', testOf('own.my-test', '', 'true'));
+    expect(await run({ namespaces: ['own.my-test'] })).toContain('1 passed');
+  });
+
+  test("tests that a project's macro defines are named too", async () => {
+    app.write('deps.edn', '{:aliases {:it {:extra-paths ["it"]}}}');
+    app.write('.clj-kondo/config.edn', '{:lint-as {app.checks/defcheck clojure.test/deftest}}');
+    app.write(
+      'it/app/login.clj',
+      '(ns app.login (:require [app.checks :refer [defcheck]]))\n(defcheck logs-in)',
+    );
+    expect(await run({})).toContain("The tests in it are not on the REPL's class path.");
+  });
+
   test('a test that requires what only ClojureScript has needs a build', async () => {
     app.write('ui/app/view.cljs', '(ns app.view)');
     app.write('test/app/view_test.cljc', testOf('app.view-test', 'app.view', 'true'));
@@ -54,18 +76,41 @@ describe.skipIf(!hasJvm)('with a module that is off the class path', () => {
   });
 });
 
-test.skipIf(!hasJvm)("folders that only a jar's manifest names are reloaded", async () => {
-  const app = await testProject({ files });
-  const manifest = new TextEncoder().encode('Manifest-Version: 1.0\nClass-Path: src/ test/\n');
-  app.write('paths.jar', zipSync({ 'META-INF/MANIFEST.MF': manifest }));
-  const jvm = await startJvm(app.dir, { paths: ['paths.jar'] });
-  onTestFinished(async () => {
-    await app.close();
-    await jvm.stop();
+describe.skipIf(!hasJvm)('a change is seen', () => {
+  async function started(paths, more) {
+    const app = await testProject({ files: { ...files, ...more } });
+    const jvm = await startJvm(app.dir, { paths });
+    onTestFinished(async () => {
+      await app.close();
+      await jvm.stop();
+    });
+    return app;
+  }
+  const FAILS = 'actual: (not (= 1 2))';
+
+  test.each([
+    ['src/ test/', ['paths.jar'], "(require 'app.base)"],
+    ['src/', ['paths.jar', 'test'], '1'],
+  ])("where only a jar's manifest names %s", async (folders, paths, code) => {
+    const manifest = new TextEncoder().encode(`Manifest-Version: 1.0\nClass-Path: ${folders}\n`);
+    const app = await started(paths, { 'paths.jar': zipSync({ 'META-INF/MANIFEST.MF': manifest }) });
+    await app.call('clojure_eval', { code });
+    app.write('src/app/base.clj', '(ns app.base)\n(def n 2)\n');
+    // The namespace between the change and the test is neither loaded nor named.
+    expect((await app.call('run_tests', { changed: true, namespaces: ['app.mid-test'] })).text).toContain(
+      FAILS,
+    );
   });
-  await app.call('clojure_eval', { code: "(require 'app.base)" });
-  app.write('src/app/base.clj', '(ns app.base)\n(def n 2)\n');
-  // The namespace between the change and the test is neither loaded nor named.
-  const { text } = await app.call('run_tests', { changed: true, namespaces: ['app.mid-test'] });
-  expect(text).toContain('actual: (not (= 1 2))');
+
+  test('in an ignored file that hides a tracked one', async () => {
+    const app = await started(['dev', 'src', 'test'], {
+      '.gitignore': 'dev/app',
+      'dev/tools.clj': '(ns tools)',
+      'dev/app/base.clj': files['src/app/base.clj'],
+    });
+    const run = async () => (await app.call('run_tests', { namespaces: ['app.mid-test'] })).text;
+    expect(await run()).toContain('1 passed');
+    app.write('dev/app/base.clj', '(ns app.base)\n(def n 2)\n');
+    expect(await run()).toContain(FAILS);
+  });
 });

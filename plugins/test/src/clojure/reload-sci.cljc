@@ -37,6 +37,11 @@
                (assoc (records/state-of ns) :url (some #(real-path % resource) roots)))
      :vanished (filter #(vanished? roots %) (remove (set (map :ns units)) (map str (all-ns))))}))
 
+(defn lacking [ns-names]
+  (remove #(or (find-ns (symbol %))
+               #?(:cljs nil :default (some (fn [extension] (io/resource (str (support/ns-path %) extension))) [".clj" ".cljc"])))
+          ns-names))
+
 (defn- unmap!
   "Unmaps vars from their namespace, and from those that refer them."
   [ns-name syms]

@@ -39,6 +39,9 @@
              (assoc (records/state-of ns) :url (some-> (io/resource resource) file-of .getCanonicalPath)))
    :vanished (filter vanished? (remove (set (map :ns units)) (map str (all-ns))))})
 
+(defn lacking [ns-names]
+  (remove (fn [ns-name] (some #(io/resource (str (support/ns-path ns-name) %)) [".clj" ".cljc" "__init.class"])) ns-names))
+
 (defn- forget-libs! [syms]
   (dosync (alter @#'clojure.core/*loaded-libs* #(apply disj % syms))))
 

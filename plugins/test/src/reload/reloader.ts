@@ -3,7 +3,7 @@ import type { Reloaded } from 'replwright/services';
 import { type Errand, Unfinished } from '../errand.js';
 import { loadPlanOf, recordOf } from './plan.js';
 import { Scope } from './scope.js';
-import { type Loadable, type Survey, survey } from './survey.js';
+import { type Asked, type Loadable, type Survey, survey } from './survey.js';
 
 const MOST_ASIDES = 3;
 
@@ -43,8 +43,8 @@ export class Reloader {
     readonly survey: Survey,
   ) {}
 
-  static async open(errand: Errand, scope: Scope, others?: string[]): Promise<Reloader> {
-    return new Reloader(errand, await survey(errand, scope, others));
+  static async open(errand: Errand, scope: Scope, asked?: Asked): Promise<Reloader> {
+    return new Reloader(errand, await survey(errand, scope, asked));
   }
 
   /** Loads what changed, and what was compiled against it. */

@@ -28,6 +28,7 @@ async function sourcePaths({ use, signal }: Errand, project: ProjectAnalysis, fo
 
 /** Where the files are that may matter to one REPL. It reads none of them: most of a large project does not matter. */
 export class Scope {
+  readonly isInFolders: (path: string) => boolean;
   private readonly byStem = new Map<string, string[]>();
   private readonly withTop = new Map<string, string[]>();
 
@@ -39,6 +40,7 @@ export class Scope {
     /** When the REPL started, by our clock. */
     readonly started: number,
   ) {
+    this.isInFolders = under(context.folders);
     for (const path of paths) {
       const stem = stemOf(path);
       const same = this.byStem.get(stem);
@@ -71,7 +73,11 @@ export class Scope {
 
   /** Those in the folders that the REPL names as its class path. */
   inFolders(): string[] {
-    return this.paths.filter(under(this.context.folders));
+    return this.paths.filter(this.isInFolders);
+  }
+
+  under(folders: string[]): string[] {
+    return this.paths.filter(under(folders));
   }
 
   /** The files in those folders that have a name on the class path, listed or not. */

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { relative } from 'node:path';
+import { extname, relative } from 'node:path';
 import { isInside } from 'replwright/plugin';
 import type { Errand } from '../errand.js';
 import { Graph } from './order.js';
@@ -44,40 +44,50 @@ function hasChanged({ hash, modified }: Unit, state: ReplState, started: number)
   );
 }
 
-/** Adds what the class path has and the project's listing lacks: files that are ignored, linked, or in a nested repository. */
-async function withUnlisted(
+const requiredBy = (units: Unit[]) =>
+  units.flatMap(({ requires, lateRequires }) => [...requires, ...lateRequires]);
+
+/**
+ * Adds what the class path's folders have and the project's listing lacks: files that are ignored, linked, or in
+ * a nested repository. What their code requires and they lack is looked for in the rest of the project.
+ */
+async function completed(
   found: Unit[],
   sought: string[],
   scope: Scope,
   extensions: readonly string[],
 ): Promise<Unit[]> {
-  const { folders } = scope.context;
   const units = [...found];
-  const seen = new Set(found.filter(({ root }) => root && folders.includes(root)).map(({ ns }) => ns));
   const taken = new Set(found.map(({ source }) => source.path));
-  const requiredBy = (some: Unit[]) =>
-    some.flatMap(({ requires, lateRequires }) => [...requires, ...lateRequires]);
-  for (let names = [...sought, ...requiredBy(found)]; names.length > 0; ) {
-    const fresh = [...new Set(names)].filter((ns) => !seen.has(ns));
-    for (const ns of fresh) seen.add(ns);
-    const paths = extensions.flatMap((extension) =>
-      fresh.flatMap((ns) => scope.onDisk(resourceOf(ns, extension))),
+  const known = new Map<string, string[]>();
+  const onDisk = (ns: string) => {
+    const paths = known.get(ns) ?? extensions.flatMap((extension) => scope.onDisk(resourceOf(ns, extension)));
+    known.set(ns, paths);
+    return paths;
+  };
+  let names = [...sought, ...found.map(({ ns }) => ns)];
+  for (let latest = found; names.length + latest.length > 0; names = []) {
+    const lacking = requiredBy(latest.filter(({ source }) => scope.isInFolders(source.path))).filter(
+      (ns) => onDisk(ns).length === 0,
     );
-    const more = await unitsOf(
-      paths.filter((path) => !taken.has(path)),
-      scope.context,
-    );
-    units.push(...more);
-    names = requiredBy(more);
+    const paths = new Set([
+      ...[...names, ...requiredBy(latest)].flatMap(onDisk),
+      ...[...new Set(lacking)].flatMap((ns) => scope.placed(ns)),
+    ]);
+    const fresh = [...paths].filter((path) => !taken.has(path) && extensions.includes(extname(path)));
+    for (const path of fresh) taken.add(path);
+    latest = await unitsOf(fresh, scope.context);
+    units.push(...latest);
   }
-  return units;
+  const rank = ({ source }: Unit) => extensions.indexOf(extname(source.path));
+  return units.sort((a, b) => rank(a) - rank(b));
 }
 
 /** `sought` names the namespaces that matter even if no listed file has or requires them. */
 async function compare(errand: Errand, scope: Scope, paths: string[], sought: string[]): Promise<Survey> {
   const { connection, projectDir } = errand;
   const { started } = scope;
-  const all = await withUnlisted(
+  const all = await completed(
     await unitsOf(paths, scope.context),
     sought,
     scope,
@@ -125,17 +135,25 @@ async function compare(errand: Errand, scope: Scope, paths: string[], sought: st
   };
 }
 
-/** Of all that the REPL can load, and of `others`, which it may lack. */
-export async function survey(errand: Errand, scope: Scope, others: string[] = []): Promise<Survey> {
+/** The files and the namespaces that a call is about. The REPL may lack them. */
+export interface Asked {
+  paths: string[];
+  names: string[];
+}
+
+/** Of all that the REPL can load, and of what is asked for. */
+export async function survey(errand: Errand, scope: Scope, asked?: Asked): Promise<Survey> {
   const { extensions } = errand.connection.dialect;
-  const inFolders = new Set(scope.inFolders());
-  const wanted = new Set([...inFolders, ...scope.namespaces.flatMap((ns) => scope.placed(ns)), ...others]);
-  const paths = scope.files(extensions, wanted);
-  const result = await compare(errand, scope, paths, scope.namespaces);
+  const names = [...scope.namespaces, ...(asked?.names ?? [])];
+  const wanted = new Set([
+    ...scope.inFolders(),
+    ...names.flatMap((ns) => scope.placed(ns)),
+    ...(asked?.paths ?? []),
+  ]);
+  const result = await compare(errand, scope, scope.files(extensions, wanted), names);
   // The folders do not tell all of a class path that is in a container, or in a jar's manifest.
-  const given = new Set(paths);
-  const isTold = result.graph.nodes.every(({ source: { path } }) => inFolders.has(path) || !given.has(path));
-  return isTold ? result : compare(errand, scope, scope.files(extensions), scope.namespaces);
+  const isTold = result.graph.nodes.every(({ source }) => scope.isInFolders(source.path));
+  return isTold ? result : compare(errand, scope, scope.files(extensions), names);
 }
 
 /** Those of some namespaces, or of all that are loaded, whose files differ from what the REPL has. */
