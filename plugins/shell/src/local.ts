@@ -1,18 +1,15 @@
+import type { StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { closeSync, statSync } from 'node:fs';
 import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { killTree, messageOf, spawnOwned } from 'replwright/plugin';
 import { findBash } from './bash-path.js';
 import { type Command, type Ending, FROM_INPUT, TRAIL_MS } from './command.js';
+import { realPipes } from './pipes.js';
 import type { Started } from './started.js';
 
 const PROGRESS_MS = 5000;
-/** Node's pipes are sockets, which a command cannot open as `/dev/stderr`. So it gets real ones. */
-const ARGUMENTS =
-  process.platform === 'win32'
-    ? ['-c', FROM_INPUT]
-    : ['--norc', '-c', 'exec -a bash "$BASH" -c "$1" > >(cat) 2> >(cat >&2)', 'bash', FROM_INPUT];
 
 export async function runLocally(
   { text, directory, timeoutMs, write, signal, progress }: Command,
@@ -21,14 +18,22 @@ export async function runLocally(
   const cwd = directory?.absolute;
   if (cwd && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
     throw new Error(`${cwd} is not a folder. Check working_directory.`);
-  const child = await spawnOwned(findBash(), ARGUMENTS, { cwd }).catch((error: unknown) => {
-    throw new Error(`bash could not be started (${messageOf(error)}). Install it, and put it on PATH.`);
-  });
+  const pipes = process.platform === 'win32' ? undefined : realPipes();
+  const stdio: StdioOptions = pipes ? ['pipe', ...pipes.map(({ writer }) => writer)] : 'pipe';
+  const child = await spawnOwned(findBash(), ['-c', FROM_INPUT], { cwd, stdio })
+    .catch((error: unknown) => {
+      for (const { reader } of pipes ?? []) reader.destroy();
+      throw new Error(`bash could not be started (${messageOf(error)}). Install it, and put it on PATH.`);
+    })
+    .finally(() => {
+      for (const { writer } of pipes ?? []) closeSync(writer);
+    });
   started.add(child);
   child.stdin?.on('error', () => {}).end(text);
-  const closed = once(child, 'close');
-  child.stdout?.setEncoding('utf8').on('data', (part: string) => write('out', part));
-  child.stderr?.setEncoding('utf8').on('data', (part: string) => write('err', part));
+  const [out, err] = pipes?.map(({ reader }) => reader) ?? [child.stdout, child.stderr];
+  const closed = Promise.allSettled([out, err].map((stream) => stream && once(stream, 'close')));
+  out?.setEncoding('utf8').on('data', (part: string) => write('out', part));
+  err?.setEncoding('utf8').on('data', (part: string) => write('err', part));
   let timedOut = false;
   const end = () => killTree(child);
   const expire = () => {

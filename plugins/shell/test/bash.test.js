@@ -37,6 +37,12 @@ for (const overRepl of [false, true]) {
       expect(text).toBe('Exit code: 0\nstdout:\none\ntwo\nstderr:\none');
     });
 
+    test('a command that signals its own group keeps its output', async () => {
+      expect((await bash('trap "" TERM; kill 0; sleep 0.1; echo after')).text).toBe(
+        'Exit code: 0\nstdout:\nafter',
+      );
+    });
+
     test('runs the command as typed', async () => {
       const { text } = await bash(
         String.raw`printf '%s\n' "a\"b" 'c\d' "$(echo 'it'\''s')" 'größe λ 🙂' # ) }`,
