@@ -67,8 +67,18 @@ describe('an unresolved merge conflict', () => {
     expect(client.read('a.clj')).toBe('(ns a)\n(def x\n2)\n');
   });
 
+  test('is named after an edit that takes half of it away', async () => {
+    const client = await open({ 'a.clj': unbalanced });
+    await client.call('read_file', { path: 'a.clj' });
+    const form = { file_path: 'a.clj', form_identifier: 'x', operation: 'replace', content: '(def x 1)' };
+    expect((await client.call('clojure_edit', form)).text).toContain('merge conflict at line 5');
+    expect((await client.call('paren_repair', { file_path: 'a.clj' })).isError).toBe(true);
+  });
+
   test('is none inside a string', async () => {
     const files = { 'a.clj': `(ns a)\n(def sample "\n${conflict('1', '2')}")\n` };
     expect(await reply(files, 'clojure_lint', {})).toMatch(/^0 findings/);
+    files['a.clj'] += '(def open\n';
+    expect(await reply(files, 'clojure_lint', {})).toContain('( is never closed');
   });
 });

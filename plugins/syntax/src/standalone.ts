@@ -21,7 +21,7 @@ export function syntaxWith(repairs: Repairs): Syntax {
     parse: parseCached,
     parseInSlices,
     check,
-    conflict: conflictIn,
+    conflict: (text) => conflictIn(text),
     repair: (text, context) => repairs.repair(text, context),
     repairJudged: (text, context) => repairs.repairJudged(text, context),
     judgeRepairs: (judge, prepare) => void Object.assign(repairs, { judge, prepare }),

@@ -5,6 +5,7 @@ import { parseCached, parseInSlices } from '../parse/cache.js';
 import { lineEnd, skipSpace } from '../parse/lexical.js';
 import type { Repairs } from '../repair/repairs.js';
 import type { Problem, Tree } from '../service.js';
+import { conflictIn } from './conflict.js';
 import { readerOf, tolerant } from './dialects.js';
 import { explain, problemsIn } from './index.js';
 import { changedIn } from './narrow.js';
@@ -68,7 +69,7 @@ async function revise(draft: Draft, repairs: Repairs): Promise<Edit | undefined>
   // Forms that were broken before may be mended a step at a time.
   const allowed = problem ? (await faultsOf(old, fresh, path)).length : 0;
   if (!problem || faults.length <= allowed) {
-    const left = problem ?? fresh.problems[0];
+    const left = conflictIn(text) ?? problem ?? fresh.problems[0];
     return { splices: [], notes: left ? [`The file still does not read: ${explain(left, text)}`] : [] };
   }
   const { start, end } = changedIn(old, fresh);

@@ -1,5 +1,6 @@
 import { spliced } from 'replwright/plugin';
 import type { Range, Splice } from 'replwright/services';
+import { conflictIn } from '../check/conflict.js';
 import { Provenance } from '../hanging/provenance.js';
 import { withoutBareCr } from '../lines.js';
 import { parseCached } from '../parse/cache.js';
@@ -88,7 +89,7 @@ export function* repairInSteps(
     problem: { ...fault, message: `${fault.message}, and ${reason}` } satisfies Problem,
   });
 
-  if (/^<{7} /m.test(text.slice(from, to)))
+  if ((conflictIn(text, from)?.offset ?? to) < to)
     return refusal('the text has a merge conflict. Resolve that first');
   const first = tree.children.findLast((node) => node.start <= fault.offset && text[node.start - 1] === '\n');
   const faulty = tree.children.findLast((node) => node.start <= fault.offset);
