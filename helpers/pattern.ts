@@ -6,16 +6,22 @@ let sandbox: { context: { work?: () => unknown }; script: Script } | undefined;
 
 const FROM_JAVA: Record<string, string> = { '\\A': '(?<![^])', '\\z': '(?![^])', '\\Z': '(?=\\n?(?![^]))' };
 /** JavaScript would take these for plain letters, and find nothing without a word. */
-const FOREIGN = /^(\\[GhHRX]|\[:(?:al(?:num|pha)|blank|x?digit|lower|punct|space|upper|word):\])$/;
+const FOREIGN = /^(\\[GhHRX]|&&\[|\[:(?:al(?:num|pha)|blank|x?digit|lower|punct|space|upper|word):\])$/;
+const NEEDS_UNICODE = /(?<!\\)(\\\\)*\\[pPu]\{/;
+
+function inJavaScript(part: string): string {
+  if (FOREIGN.test(part))
+    throw new Error(`A JavaScript pattern has no ${part}. Use \\s, \\w, \\d or a class such as [a-z].`);
+  if (part.startsWith('\\Q')) return literalPattern(part.replace(/^\\Q|\\E$/g, ''));
+  if (/^\\[pP][A-Z]$/.test(part)) return `${part.slice(0, 2)}{${part[2]}}`;
+  // A pattern with a Unicode class may escape only what has a meaning.
+  if (/^\\[ !"#%&',:;<=>@_`~-]$/.test(part)) return `\\x${part.charCodeAt(1).toString(16)}`;
+  return FROM_JAVA[part] ?? part.replace('\\x{', '\\u{');
+}
 
 /** Clojure programmers write Java's patterns. */
-function translated(source: string): string {
-  return source.replace(/\\Q(.*?)(?:\\E|$)|\\.|\[:\w+:\]/gs, (part, quoted?: string) => {
-    if (FOREIGN.test(part))
-      throw new Error(`A JavaScript pattern has no ${part}. Use \\s, \\w, \\d or a class such as [a-z].`);
-    return quoted === undefined ? (FROM_JAVA[part] ?? part) : literalPattern(quoted);
-  });
-}
+const translated = (source: string) =>
+  source.replace(/\\Q.*?(?:\\E|$)|\\[pP][A-Z]|\\x\{|\\.|&&\[|\[:\w+:\]/gs, inJavaScript);
 
 /** The pattern that matches just a text. */
 export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
@@ -28,12 +34,15 @@ export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?(
 export function withPattern<Result>(source: string, work: (pattern: RegExp) => Result, flags = ''): Result {
   const [prefix = '', inline = ''] = /^\(\?([ims]+)\)/.exec(source) ?? [];
   const rest = translated(source.slice(prefix.length));
-  const unicode = /(?<!\\)(\\\\)*\\[pP]\{/.test(rest) ? 'u' : '';
+  const unicode = NEEDS_UNICODE.test(rest) ? 'u' : '';
   let pattern: RegExp;
   try {
     pattern = new RegExp(rest, [...new Set(flags + inline + unicode)].join(''));
   } catch (error) {
-    throw new Error(`${messageOf(error)}. Put a backslash before any of ( ) [ ] * + ? that is literal.`);
+    const classes = unicode && ' Only Unicode names a class, as in \\p{L}.';
+    throw new Error(
+      `${messageOf(error)}. Put a backslash before any of ( ) [ ] * + ? that is literal.${classes}`,
+    );
   }
   sandbox ??= { context: createContext({}), script: new Script('work()') };
   const { context, script } = sandbox;

@@ -5,9 +5,9 @@ interface View {
   [name: string]: string | View | undefined;
 }
 
-const NAME = String.raw`\s*[\p{L}\p{N}_*.][^{}()[\]"]*`;
+const NAME = String.raw`\s*[^\s:{}()[\]"][^{}()[\]"]*`;
 /** What follows a tag's first brace: a remark, new delimiters, or a name in two braces or in three. */
-const TAG = String.raw`\{(?:[!=]|[#^/&>]?${NAME}(?:\}\}|$)|\{${NAME}\}\}\})`;
+const TAG = String.raw`\{(?:\s*[!=]|${NAME}(?:\}\}|$)|\{${NAME}\}\}\})`;
 /** A brace before another, where the two open no tag: Clojure has `{{:keys [id]} :params}` and `#{{:a 1}}`. */
 const NO_TAG = new RegExp(String.raw`\{(?=\{)(?!${TAG})`, 'gu');
 /** Unicode keeps this character for a program's own use. It holds two such braces apart. */

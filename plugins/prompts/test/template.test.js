@@ -14,6 +14,7 @@ test.each([
 
 test.each([
   ['{{user.name}}', 'U'],
+  ['{{ #größe }}{{ & größe }}{{ /größe }}{{ ! a (remark) }}', 'G'],
   ['{{ größe }}{{! a remark }}', 'G'],
   ['{{#größe}}<{{.}}>{{/größe}}{{^none}}!{{/none}}', '<G>!'],
   ['#{{{größe}} 1}', '#{G 1}'],
