@@ -95,7 +95,7 @@ export async function lookUp(args: z.output<typeof symbolSchema>, context: ToolC
   const { file, ...facts } = await new Finder(connection, context, args.source ?? false).find(symbol, ns);
   const { source } = facts;
   if (args.source && file && source && source.length < replyLimit / 2)
-    use('workspace').markShown(file, source);
+    use('workspace').markShown(file, source, facts.name?.replace(/^.+?\//, ''));
   const reload = args.source && source && file && existsSync(file) ? tryUse('reload') : undefined;
   const among = facts.name?.split('/', 1) ?? [];
   const pending = await reload?.pending(connection, { signal, progress, among }).catch(() => undefined);

@@ -52,7 +52,7 @@ export function formatDefinitions(
   // Only now is it known which forms the reply has room for.
   for (const [index, line] of withSource ? fitting(definitions, show, room).entries() : []) {
     const shown = definitions[index];
-    if (shown && line.length < room - MARGIN) workspace.markShown(shown.path, shown.source);
+    if (shown && line.length < room - MARGIN) workspace.markShown(shown.path, shown.source, shown.label);
   }
   return [...fitted(definitions, show, room, 'give a narrower query'), ...tail].join('\n');
 }

@@ -30,7 +30,7 @@ function covers(pages: LineRange[], total: number): boolean {
 export class WriteGuard {
   private readonly sightings = new Map<string, Sighting>();
   /** Pieces of source that were shown without a read of their file, the latest last. */
-  private shown: { path: string; source: string }[] = [];
+  private shown: { path: string; source: string; name?: string }[] = [];
 
   constructor(private readonly mode: GuardMode) {}
 
@@ -45,8 +45,8 @@ export class WriteGuard {
     this.sightings.set(file.path, sighting);
   }
 
-  markShown(path: string, source: string): void {
-    this.shown = [...this.shown.slice(1 - MAX_SHOWN), { path, source: source.replace(/\r\n?/g, '\n') }];
+  markShown(path: string, source: string, name?: string): void {
+    this.shown = [...this.shown.slice(1 - MAX_SHOWN), { path, name, source: source.replace(/\r\n?/g, '\n') }];
   }
 
   hasShown(path: string): boolean {
@@ -99,7 +99,10 @@ export class WriteGuard {
     if (this.sightings.has(file.path)) return !this.current(file);
     const pieces = this.shown.filter(({ path }) => path === file.path);
     const text = pieces.length > 0 ? file.text.replaceAll('\r\n', '\n') : '';
-    return pieces.some(({ source }) => !text.includes(source));
+    const same = pieces.filter(({ source }) => text.includes(source));
+    return pieces.some(
+      (piece) => !same.some((other) => other === piece || (piece.name && other.name === piece.name)),
+    );
   }
 
   private current({ path, version }: Sighted): Sighting | undefined {

@@ -149,8 +149,11 @@ export interface Workspace {
   read(path: string): Promise<TextFile>;
   /** Tells the write guard that the model has seen a file: all, a part, or some of its lines. */
   markRead(file: Pick<TextFile, 'path' | 'version'>, seen: 'whole' | 'part' | LineRange): void;
-  /** Tells the write guard that the model has seen this source text in a file. An edit of it needs no read. */
-  markShown(path: string, source: string): void;
+  /**
+   * Tells the write guard that the model has seen this source text in a file. An edit of it needs no read.
+   * With a `name`, it counts as the new version of what was shown under that name before.
+   */
+  markShown(path: string, source: string, name?: string): void;
   /** `ProjectFiles.walk`, of an allowed directory. */
   walk(directory: string, options?: WalkOptions): Promise<Entry[]>;
   /** The one write path: guard, change, pipeline steps, atomic write. All changes land or none does. */

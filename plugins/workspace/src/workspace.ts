@@ -27,7 +27,7 @@ export function workspaceOf(parts: WorkspaceParts): Workspace {
       return stored;
     },
     markRead: (file, seen) => guard.markRead(file, seen),
-    markShown: (path, source) => guard.markShown(path, source),
+    markShown: (path, source, name) => guard.markShown(path, source, name),
     async walk(directory, options) {
       const real = paths.resolve(directory);
       const stats = statSync(real, { throwIfNoEntry: false });

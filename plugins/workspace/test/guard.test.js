@@ -120,3 +120,12 @@ test.each([
   expect(await edit()).toBe('changed on disk');
   expect(p.read('a.clj')).toContain(':theirs');
 });
+
+test('a form that was shown again after a change can be edited again and again', async () => {
+  const { p, edit } = await guarded('partial-read', { 'a.clj': '(ns a)\n(def a 0)\n' });
+  const show = () => p.call('find_symbol', { query: 'a/a', include_source: true });
+  await show();
+  p.write('a.clj', '(ns a)\n(def a :theirs)\n');
+  await show();
+  expect([await edit(), await edit()]).toEqual(['done', 'done']);
+});
