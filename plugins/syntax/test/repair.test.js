@@ -145,3 +145,33 @@ describe('paren_repair', () => {
     }),
   ]);
 });
+
+test("markup in a function's body is not taken for its parameters", () => {
+  const text = `(defn page
+  []
+  (let [state (make {:open? false})
+        open? (cursor state [:open?])]
+    [:f>
+     (fn []
+       (watch (fn []
+                (send! :open))
+              [@open?])
+       [ui/panel {:state state}
+        [ui/row
+         {:style {:height 20
+                  :width  30}}
+         (when @open?
+           [ui/image
+            {:source (find-image :logo)}])
+         [ui/cover @state]]
+        [ui/button
+         {:on-press #(send! [:show {:content (fn [] [sheet @state])}])}
+         "Show"]])]))
+`;
+  const outcomes = [...text.matchAll(/[)\]}]\n/g)].map(({ index }) =>
+    repair(text.slice(0, index) + text.slice(index + 1)),
+  );
+  const repaired = outcomes.filter(({ status }) => status === 'repaired');
+  expect(repaired.length).toBeGreaterThan(outcomes.length / 2);
+  expect(repaired.filter((outcome) => outcome.text !== text)).toEqual([]);
+});

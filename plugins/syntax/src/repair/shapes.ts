@@ -28,6 +28,8 @@ export interface Slot {
   /** How many forms came before, counting one that `->` or its like puts in. */
   count: number;
   threaded: boolean;
+  /** Whether a vector was among those forms. A function's second vector is no list of parameters. */
+  hadVector: boolean;
   /** The first token of the form before. */
   previous: Token | undefined;
   /** How many forms are still to come that take no slot: metadata, and what follows a prefix. */
@@ -44,7 +46,15 @@ const THREADERS = words('-> ->> some-> some->> doto');
 const TESTING_THREADERS = words('cond-> cond->>');
 const TAKES_PARAMETERS = /^(fn|def(?!once$).+)$/;
 
-export const TOP: Slot = { role: 'top', head: '', count: 0, threaded: false, previous: undefined, owed: 0 };
+export const TOP: Slot = {
+  role: 'top',
+  head: '',
+  count: 0,
+  threaded: false,
+  hadVector: false,
+  previous: undefined,
+  owed: 0,
+};
 
 export const nameOf = (symbol: string): string => symbol.slice(symbol.indexOf('/', 1) + 1);
 
@@ -52,10 +62,19 @@ export const nameOf = (symbol: string): string => symbol.slice(symbol.indexOf('/
 export const fills = (slot: Slot, token: Token): boolean => slot.owed === 0 && token.weight >= 0;
 
 export function after(slot: Slot, token: Token): Slot {
-  const { role, head, count, threaded, previous, owed } = slot;
-  if (!fills(slot, token)) return { role, head, count, threaded, previous, owed: owed - token.weight };
+  const { role, head, count, threaded, hadVector, previous, owed } = slot;
+  if (!fills(slot, token))
+    return { role, head, count, threaded, hadVector, previous, owed: owed - token.weight };
   const step = threaded && count === 0 ? 2 : 1;
-  return { role, head, count: count + step, threaded, previous: token, owed: 1 - token.weight };
+  return {
+    role,
+    head,
+    count: count + step,
+    threaded,
+    hadVector: hadVector || token.shape === '[',
+    previous: token,
+    owed: 1 - token.weight,
+  };
 }
 
 function listRole({ role, head, count, previous, owed }: Slot, opener: Token): Role {
@@ -72,14 +91,14 @@ const binds = ({ role, count }: Slot) =>
   role === 'parameters' || ((role === 'bindings' || role === 'pattern') && count % 2 === 0);
 
 function vectorRole(slot: Slot, opener: Token): Role {
-  const { role, count, previous } = slot;
+  const { role, count, previous, hadVector } = slot;
   const name = role === 'call' ? nameOf(slot.head) : '';
   if (role === 'pattern' && count % 2 === 1 && previous?.label.startsWith(':')) return 'names';
   if ((count === 1 && BINDERS.has(name)) || previous?.label === ':let') return 'bindings';
   if (count === 1 && name === 'letfn') return 'functions';
   if (opener.head.startsWith(':')) return 'markup';
   const declares = role === 'method' || role === 'arity' || TAKES_PARAMETERS.test(name);
-  const first = declares && count <= (role === 'call' ? 4 : 1) && previous?.shape !== '[';
+  const first = declares && count <= (role === 'call' ? 4 : 1) && !hadVector;
   return first || binds(slot) ? 'parameters' : 'vector';
 }
 
@@ -100,6 +119,7 @@ export function inside(slot: Slot, opener: Token): Slot {
     head,
     count: 0,
     threaded: closer === ')' && isStep && slot.owed === 0,
+    hadVector: false,
     previous: undefined,
     owed: 0,
   };
