@@ -172,3 +172,41 @@ test("a path that clj-kondo's config excludes has no findings", async () => {
   });
   expect(findingsIn(await answer(client, 'file_edit', edit('(one 1)', '(one)')))).toEqual([]);
 });
+
+test.each([
+  [
+    'is mended in another form',
+    '(defn f [x]\n  (prn x))\n(defn g []\n  (inc zz))',
+    '(defn f [x]\n  (prn zz))\n(defn g []\n  (inc 1))',
+    ['3:8'],
+  ],
+  [
+    'stays further down',
+    '(defn f [x]\n  (prn x)\n  (inc zz))',
+    '(defn f [x]\n  (prn zz)\n  (inc zz))',
+    ['3:8'],
+  ],
+  [
+    'only moves to another form',
+    '(defn f []\n  (inc zz))',
+    '(defn g []\n  (inc zz))\n(defn f []\n  (g))',
+    [],
+  ],
+])('where a like mistake %s, just the new one is told', async (_, before, after, places) => {
+  const client = await open({ 'a.clj': `(ns a)\n${before}\n` });
+  const reply = await answer(client, 'file_write', { file_path: 'a.clj', content: `(ns a)\n${after}\n` });
+  expect(findingsIn(reply).map((line) => /\d+:\d+/.exec(line)[0])).toEqual(places);
+});
+
+test.each([
+  ['src/my-app/new_file.clj', ['change my-app/new_file.clj to my_app/new_file.clj']],
+  ['src/my_app/new-file.clj', ['change my_app/new-file.clj to my_app/new_file.clj']],
+  ['my-src/my_app/new_file.clj', []],
+])('to require the namespace of %s gives %j', async (path, cures) => {
+  const client = await open({ [path]: '(ns my-app.new-file)' });
+  const reply = await answer(client, 'file_write', {
+    file_path: 'src/z.clj',
+    content: '(ns z (:require my-app.new-file))\n',
+  });
+  expect(findingsIn(reply).map((line) => line.replace(/.*a dash: /, ''))).toEqual(cures);
+});

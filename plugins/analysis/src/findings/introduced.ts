@@ -12,6 +12,8 @@ import { differenceOf, formsUsing } from './difference.js';
 
 /** To walk a longer file twice would hold the reply up for seconds. */
 const LONGEST = 1024 * 1024;
+/** How much of a finding's line counts on each side of it. */
+const NEAR = 200;
 
 interface Side {
   resolver: Resolver;
@@ -26,15 +28,23 @@ function* resolverAt(world: World, path: string): Steps<Resolver | undefined> {
     : undefined;
 }
 
-/** Each finding with what tells it from its like elsewhere, when lines shift. */
-function* keyed({
-  resolver,
-  forms,
-  removed,
-}: Side): Steps<{ finding: Finding; what: string; where: string }[]> {
+/** A finding with what tells it from its like elsewhere, when lines shift. */
+interface Keyed {
+  finding: Finding;
+  what: string;
+  /** The name of its top-level form, or else that form's text. */
+  form: string;
+  line: string;
+}
+
+const nameOf = (form: PlacedForm | undefined) => form?.definitions[0]?.label ?? form?.walked.text ?? '';
+
+function* keyed({ resolver, forms, removed }: Side): Steps<Keyed[]> {
+  const { text, forms: all } = resolver.file;
   return (yield* findingsIn(resolver, forms, removed)).map(({ finding, key: what }) => {
-    const form = resolver.file.forms.findLast(({ start }) => start <= finding.start);
-    return { finding, what, where: `${form?.definitions[0]?.label ?? form?.walked.text} ${what}` };
+    const { start, column } = finding;
+    const [line = ''] = text.slice(start - Math.min(column - 1, NEAR), start + NEAR).split('\n', 1);
+    return { finding, what, form: nameOf(all.findLast((form) => form.start <= start)), line: line.trim() };
   });
 }
 
@@ -59,11 +69,17 @@ function* newFindings(
   const fresh = problem ? [] : yield* keyed(after);
   const resolver = fresh.length > 0 ? yield* resolverAt(before, path) : undefined;
   const old = resolver ? yield* keyed({ resolver, forms: formsOf(resolver.file) }) : [];
-  const unmatched = [
-    without(fresh, old, ({ where }) => where),
-    without(old, fresh, ({ where }) => where),
-  ] as const;
-  return without(...unmatched, ({ what }) => what).map(({ finding }) => finding);
+  let [found, known] = [fresh, old];
+  const cancel = (keyOf: (one: Keyed) => string) => {
+    [found, known] = [without(found, known, keyOf), without(known, found, keyOf)];
+  };
+  cancel(({ what, form, line }) => `${what} ${form} ${line}`);
+  cancel(({ what, form }) => `${what} ${form}`);
+  // A mistake is no new one when its line has moved, or its form has a new name.
+  cancel(({ what, line }) => `${what} ${line}`);
+  const kept = new Set(known.length > 0 ? after.resolver.file.forms.map(nameOf) : []);
+  const homeless = known.filter(({ form }) => !kept.has(form));
+  return without(found, homeless, ({ what }) => what).map(({ finding }) => finding);
 }
 
 /** The requires of a namespace that the project had and has no more. */
