@@ -142,6 +142,10 @@ describe.each(RUNTIMES)('$name', ({ jvm }) => {
   });
 
   describe('inspect_value', () => {
+    onJvm('sums up Java maps', async () => {
+      expect(await inspect('[(java.util.HashMap. {"a" 1})]')).toContain('Shape: [{"a" long}]');
+    });
+
     test.each([
       ['{"a b" {nil [5 6]}}', '["a b" nil 1]', `${number}\n6`],
       ['{:state (atom {:n false})}', '[:state :n]', 'boolean\nfalse'],
@@ -339,6 +343,14 @@ describe.each(RUNTIMES)('$name', ({ jvm }) => {
       expect(await run(`(doto (Thread. (fn [] ${body}) "w") .start .join)`)).toMatch(expected);
       expect(await run('1')).toBe('=> 1');
       expect(await text('jobs', { action: 'output' })).toMatch(expected);
+    });
+
+    onJvm("has nothing of the way in which nREPL stops a closed session's thread", async () => {
+      const dies = (name) =>
+        run(`(doto (Thread. #(throw (IllegalMonitorStateException.)) "${name}") .start .join)`);
+      expect(await dies('nREPL-session-1')).not.toContain('Uncaught');
+      expect(await dies('worker')).toContain('Uncaught in thread worker');
+      await text('jobs', { action: 'output' });
     });
 
     onJvm('reaches each client, and goes on when one of them leaves', async () => {

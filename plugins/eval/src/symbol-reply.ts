@@ -25,7 +25,7 @@ export interface Lookup extends SymbolFacts {
   symbol: string;
   ns: string;
   embedded: boolean;
-  /** Whether its file has changed since it was loaded. */
+  /** Whether its file has been edited since Replwright last reloaded it. */
   edited: boolean;
 }
 
@@ -60,7 +60,8 @@ export function symbolText(lookup: Lookup, args: { source?: boolean }): Reply {
         ...relationLines(lookup),
         publics && `Public: ${publics.join(' ')}`,
         args.source && !publics && (source ? `\n${source}` : 'No source is known for it.'),
-        lookup.edited && 'Its file has changed since it was loaded, so this source may not be what runs.',
+        lookup.edited &&
+          'Its file has been edited since the last reload, so this source may not be what runs.',
       ]
     : [`${symbol} does not resolve in ${ns}.${cure}`];
   return { text: [...lines, embedded && `[${EMBEDDED}]`].filter(Boolean).join('\n'), isError: !name };

@@ -257,6 +257,13 @@ for (const kind of ['clj', 'nbb']) {
       });
 
     if (kind === 'clj')
+      test('code that does not read is told once, with its line', async () => {
+        expect(await run('1\n(def b ::none/k)\n3')).toMatch(
+          /^=> 1\njava.lang.RuntimeException: Invalid token: ::none\/k\n {2}at line 2 of the code. The forms after it/,
+        );
+      });
+
+    if (kind === 'clj')
       test("a file's own exception is not called a syntax error", async () => {
         expect(await run("(require 'app.asleep)")).toMatch(
           /^clojure.lang.ExceptionInfo: loaded\n {2}at app.asleep \(app\/asleep.cljc:2\)\n\[/,

@@ -1,4 +1,4 @@
-import { messageOf } from 'replwright/plugin';
+import { commandLine, messageOf } from 'replwright/plugin';
 import type { ConnectOptions, Modules, StartCommand, Syntax, UsedRepl } from 'replwright/services';
 import { Connection, type ConnectionPlan } from './connection.js';
 import { startEmbedded } from './finding/embedded.js';
@@ -97,7 +97,10 @@ export class Repls {
 
   async startAdvice(): Promise<string[]> {
     const { projectDir, projectKnown } = this.setup;
-    const command = this.impliedCommand();
+    const configured = this.setup.settings['start-nrepl-cmd'];
+    const command = configured?.length
+      ? { tool: undefined, folder: projectDir, text: commandLine(configured) }
+      : this.impliedCommand();
     const where = command?.folder === projectDir ? 'the project' : command?.folder;
     return [
       ...withheldNotices(this.setup, 'start-nrepl-cmd', 'fallback-nrepl-cmd'),

@@ -118,9 +118,9 @@ describe.skipIf(!hasJvm)('on the JVM', () => {
     const info = async () => (await app.call('symbol_info', { symbol: `${ns}/v`, source: true })).text;
     write('(defn v [] 1)');
     await evaluate(`(require '${ns})`);
-    expect(await info()).not.toContain('has changed');
+    expect(await info()).not.toContain('been edited');
     write('(defn v [x] 99)');
-    expect(await info()).toContain('Its file has changed since it was loaded');
+    expect(await info()).toContain('Its file has been edited since the last reload');
   });
 
   test('a failure counts on any thread, but not in a run of its own', async () => {

@@ -45,7 +45,8 @@
     (mapcat #(taken % each) collections)))
 
 (defn- map-shape [maps depth]
-  (let [entries (mapcat #(take sampled %) maps)
+  ;; The entry of a Java map is no sequence.
+  (let [entries (for [m maps [k v] (take sampled m)] [k v])
         names (when (every? (comp (some-fn ident? string?) first) entries) (distinct (map first entries)))
         by-name (when names (group-by first entries))]
     (if (and names (<= (count names) most-keys))

@@ -57,7 +57,10 @@
 (defn- handler [^Thread$UncaughtExceptionHandler original ^PrintStream terminal hear]
   (reify Thread$UncaughtExceptionHandler
     (uncaughtException [_ thread throwable]
-      (let [killed? (= "java.lang.ThreadDeath" (.getName (class throwable)))]
+      ;; nREPL stops the thread of a session that closes, which may be waiting on a lock.
+      (let [killed? (or (= "java.lang.ThreadDeath" (.getName (class throwable)))
+                        (and (instance? IllegalMonitorStateException throwable)
+                             (.startsWith (.getName thread) "nREPL-session-")))]
         (cond original (.uncaughtException original thread throwable)
               (not killed?) (do (.print terminal (str "Exception in thread \"" (.getName thread) "\" "))
                                 (.printStackTrace throwable terminal)))

@@ -77,9 +77,14 @@
         ;; The wrapper of what the reader or the printer throws says nothing. That of a loading file's
         ;; own exception calls it a syntax error.
         in-phase? (fn [phases link] (phases (:clojure.error/phase (ex-data link))))
-        told (or (seq (remove (partial in-phase? #{:read-source :print-eval-result :execution}) chain)) chain)
+        ;; Typed code that does not read has a second wrapper, which holds the place.
+        unread (when (and (instance? clojure.lang.ExceptionInfo throwable) (in-phase? #{:read-source} throwable))
+                 (first (filter (comp :clojure.error/line ex-data) (rest chain))))
+        told (or (seq (remove #(or (identical? unread %) (in-phase? #{:read-source :print-eval-result :execution} %)) chain)) chain)
         {:clojure.error/keys [source line]} (ex-data (last (filter (partial in-phase? #{:execution}) chain)))]
     (str (str/join "\nCaused by " (map headline told))
+         (when unread
+           (str "\n  at line " (:clojure.error/line (ex-data unread)) " of the code. The forms after it may not have run."))
          (str/join (for [{:keys [fn file line]} (take most-frames frames)]
                      (str "\n  at " fn " (" file ":" line ")")))
          (when (and (empty? frames) source (not (re-find #"^NO_SOURCE|^REPL$|form-init" source)))
