@@ -107,3 +107,11 @@ test.each([
   const { run } = await sandbox();
   expect(run(['hook'], { input })).toMatchObject({ status: 1, stderr: expect.stringContaining(error) });
 });
+
+test('a folder does not pass for checked', async () => {
+  const { run } = await sandbox({ 'src/a.clj': '(inc 1' });
+  expect(run(['hook', 'src'])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('it is a folder'),
+  });
+});

@@ -86,3 +86,12 @@ test('from the npx cache, the server and the hook outlive that cache', async () 
   spawnSync('sh', ['-c', hooks[0].command], { input, env: box.env });
   expect(box.read('a.clj')).toBe('(inc 1)\n');
 });
+
+test.each([
+  [['--config-profile', 'nope'], 'There is no profile nope'],
+  [['--prot=1'], 'There is no option --prot'],
+  [['--port', '7888', '--config-profile=read-only'], undefined],
+])("the server's options %j are warned of with %s", async (options, warning) => {
+  const { stdout } = (await sandbox({})).run(['init', 'cursor', '--', ...options]);
+  expect(/will not start like this\. ([^.]+)/.exec(stdout)?.[1]).toBe(warning);
+});

@@ -52,6 +52,8 @@ export class Checker {
   async check(write: Write, name: string): Promise<Checked | undefined> {
     const { path } = write;
     const syntax = await this.services.load('syntax');
+    if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
+      throw new Error('it is a folder. Name its files.');
     if (!syntax.isClojure(path) && !syntax.isClojure(path, firstLineOf(path))) return undefined;
     const text = await this.read(path);
     const before = write.before(text);

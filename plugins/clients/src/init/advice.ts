@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { type CommandHost, didYouMean, messageOf } from 'replwright/plugin';
 import { CLIENTS, type Client, hasOwnTools, type Machine } from './clients.js';
 import { launchOf, type Server } from './entries.js';
 import { isOnPath } from './launch.js';
@@ -28,6 +29,26 @@ export function keyWarning({ title, passesKeys }: Client, options: string[]): st
 export function profileAdvice(client: Client, options: string[]): string | undefined {
   if (!hasOwnTools(client) || options.some((word) => word.includes('config-profile'))) return undefined;
   return `${client.title} has file and shell tools of its own. To leave ours out, add \`-- ${PROFILE}\` to init.`;
+}
+
+/** A warning and no refusal, since the plugin that has a flag may be added later. */
+export async function optionsWarning(
+  options: string[],
+  projectDir: string | undefined,
+  host: CommandHost,
+): Promise<string | undefined> {
+  const flags = await host.flags([...(projectDir ? ['--project-dir', projectDir] : []), ...options]);
+  const known = [...Object.keys(flags), 'http', 'bind'].map((name) => `--${name}`);
+  const words = options.flatMap((word) => (word.startsWith('--') ? word.split('=') : word));
+  const unknown = words.find((word) => word.startsWith('--') && !known.includes(word));
+  const profile = words.find((_, index) => words[index - 1] === '--config-profile');
+  const fault = unknown
+    ? `There is no option ${unknown}.${didYouMean(unknown, known)}`
+    : profile &&
+      (await host
+        .plugins({ 'config-profile': profile, 'project-dir': projectDir })
+        .then(() => '', messageOf));
+  return fault ? `The server will not start like this. ${fault}` : undefined;
 }
 
 /** What `init` says with no client named. */

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Command as Program } from 'commander';
 import { type Command, didYouMean, realPathOf } from 'replwright/plugin';
-import { keyWarning, overview, profileAdvice } from './advice.js';
+import { keyWarning, optionsWarning, overview, profileAdvice } from './advice.js';
 import { Changes } from './changes.js';
 import { CLIENTS, type Client, COMMON_SKILLS, hasOwnTools, type Machine, thisMachine } from './clients.js';
 import { optionsIn, type Server, withServer } from './entries.js';
@@ -94,7 +94,7 @@ function addSkill(changes: Changes, file: string): void {
   );
 }
 
-const init: Command = async (argv) => {
+const init: Command = async (argv, host) => {
   const cut = argv.includes('--') ? argv.indexOf('--') : undefined;
   const parsed = program().parse(argv.slice(0, cut), { from: 'user' });
   const flags = parsed.opts<Flags>();
@@ -120,7 +120,8 @@ const init: Command = async (argv) => {
     const file = settingsFile(client, machine, inProject);
     changes.revise(file, (text) => withServer(text, client, server));
     const options = changes.read(file, (text) => optionsIn(text, client, name));
-    advice.push(keyWarning(client, options) ?? profileAdvice(client, options), client.next);
+    const warning = server.options && (await optionsWarning(server.options, projectDir, host));
+    advice.push(keyWarning(client, options) ?? profileAdvice(client, options), warning || client.next);
   }
   if (flags.hook && client?.hook) {
     addHook(changes, client.hook, [...server.program, 'hook'], shared, inProject);
