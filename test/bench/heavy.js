@@ -41,8 +41,24 @@ function widestCalls({ symbols, largest }) {
   ];
 }
 
+/** Work on one file comes in larger pieces than work on many. */
+async function inOneFile(folder, row) {
+  const user = (index) =>
+    `(defn f${index}\n  [x y]\n  (let [z (base x y)]\n    (when (pos? z)\n      (map #(str "," % z ::k) (range x)))))\n\n`;
+  const users = Array.from({ length: 10_000 }, (_, index) => user(index)).join('');
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'one.clj'), `(ns one)\n\n(defn base [x y] (+ x y))\n\n${users}`);
+  const wait = await using(ours(folder), (client) =>
+    longestWait(client, () =>
+      call(client, 'rename_symbol', { symbol: 'one/base', new_name: 'basis' }, 'basis'),
+    ),
+  );
+  row('The longest wait during a rename of 10,000 uses in one file of 1 MB', wait, 100, 'ms', 1);
+}
+
 /** On a copy of the folder that REPLWRIGHT_BENCH_SOURCE names. */
 export async function heavy(dir, row) {
+  await inOneFile(join(dir, 'one'), row);
   const source = givenSource();
   if (!source) return;
   const folder = join(dir, 'project');
@@ -57,9 +73,11 @@ export async function heavy(dir, row) {
     );
     row(`One test namespace among ${sample.files} files, against the same alone`, ...times, 'ms', 3);
     for (const [tool, args, expected] of widestCalls(sample)) {
+      const begun = performance.now();
       const wait = await longestWait(client, () => call(client, tool, args, expected));
-      const subject = args.symbol ?? args.query ?? '';
-      row(`The longest wait during \`${`${tool} ${subject}`.trim()}\`, against 100 ms`, wait, 100, 'ms', 1);
+      const seconds = ((performance.now() - begun) / 1000).toFixed(1);
+      const work = `${tool} ${args.symbol ?? args.query ?? ''}`.trim();
+      row(`The longest wait in the ${seconds} s of \`${work}\``, wait, 100, 'ms', 1);
     }
   });
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { extname } from 'node:path';
+import { pacedFlatMap } from 'replwright/plugin';
 import type { Errand } from './errand.js';
 import { Graph } from './reload/order.js';
 import type { Scope } from './reload/scope.js';
@@ -13,7 +14,9 @@ const isCljs = (path: string) => extname(path) === '.cljs';
 const isOutput = (path: string) => existsSync(path.replace(/\.\w+$/, '.js'));
 
 async function unitsAmong(scope: Scope, paths: string[]): Promise<Unit[]> {
-  const sources = scope.files(EXTENSIONS, new Set(paths)).filter((path) => !isOutput(path));
+  const sources = await pacedFlatMap(scope.files(EXTENSIONS, new Set(paths)), scope.context.signal, (path) =>
+    isOutput(path) ? [] : path,
+  );
   const units = await unitsOf(sources, { ...scope.context, platform: { features: [':cljs'] } });
   return units.filter(({ root, implied }) => root && !implied);
 }

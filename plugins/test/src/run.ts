@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { didYouMean, isInside, listed, messageOf } from 'replwright/plugin';
+import { didYouMean, listed, messageOf } from 'replwright/plugin';
 import { runInBuild } from './build.js';
 import { caveats } from './caveats.js';
 import { cljsGraph } from './cljs-units.js';
@@ -60,7 +60,7 @@ export async function reloadAndTest(args: TestArguments, errand: Errand): Promis
   const cljs = await cljsGraph(errand, survey, asked.paths);
   const onlyCljs = (ns: string) => extname(cljs.get(ns)?.source.path ?? '') === '.cljs';
   const own = [...graph.nodes, ...survey.outside, ...cljs.nodes].filter(({ source }) =>
-    isInside(errand.projectDir, source.path),
+    scope.isOwn(source.path),
   );
   const choices = choose(args, isNamed(args) ? [...own, ...graph.nodes] : own);
   // A .cljc test may need what only ClojureScript has.
@@ -69,9 +69,8 @@ export async function reloadAndTest(args: TestArguments, errand: Errand): Promis
     graph.get(ns) &&
     [...graph.withPrerequisites([ns])].some((name) => onlyCljs(name) && !graph.get(name));
   const forBuild = choices.filter(({ ns }) => onlyCljs(ns) || needsCljs(ns));
-  const outside = survey.outside.filter(
-    ({ ns, hasTests }) => hasTests && choices.some((choice) => choice.ns === ns),
-  );
+  const chosen = new Set(choices.map(({ ns }) => ns));
+  const outside = survey.outside.filter(({ ns, hasTests }) => hasTests && chosen.has(ns));
   const isHere = (ns: string) => (graph.get(ns) ? !needsCljs(ns) : isNamed(args) && !onlyCljs(ns));
   const here = choices.filter(({ ns }) => isHere(ns) && !outside.some((unit) => unit.ns === ns));
 

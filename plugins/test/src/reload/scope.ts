@@ -29,6 +29,8 @@ async function sourcePaths({ use, signal }: Errand, project: ProjectAnalysis, fo
 /** Where the files are that may matter to one REPL. It reads none of them: most of a large project does not matter. */
 export class Scope {
   readonly isInFolders: (path: string) => boolean;
+  /** Whether a file lies in the project. */
+  readonly isOwn: (path: string) => boolean;
   private readonly byStem = new Map<string, string[]>();
   private readonly withTop = new Map<string, string[]>();
 
@@ -41,6 +43,7 @@ export class Scope {
     readonly started: number,
   ) {
     this.isInFolders = under(context.folders);
+    this.isOwn = under([context.projectDir]);
     for (const path of paths) {
       const stem = stemOf(path);
       const same = this.byStem.get(stem);

@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { extname, relative } from 'node:path';
-import { isInside } from 'replwright/plugin';
 import type { Errand } from '../errand.js';
 import { Graph } from './order.js';
 import { Scope } from './scope.js';
@@ -86,7 +85,7 @@ async function completed(
 /** `sought` names the namespaces that matter even if no listed file has or requires them. */
 async function compare(errand: Errand, scope: Scope, paths: string[], sought: string[]): Promise<Survey> {
   const { connection, projectDir } = errand;
-  const { started } = scope;
+  const { started, isOwn } = scope;
   const all = await completed(
     await unitsOf(paths, scope.context),
     sought,
@@ -123,7 +122,6 @@ async function compare(errand: Errand, scope: Scope, paths: string[], sought: st
   const edited = graph.nodes.filter(({ modified }) => isOurs || modified > errand.openedAt);
   const affected = graph.withDependents(edited.map(({ ns }) => ns));
   for (const unit of graph.nodes) unit.untested ??= affected.has(unit.ns);
-  const isOwn = (path: string) => isInside(projectDir, path);
   return {
     scope,
     graph,
