@@ -1,4 +1,4 @@
-import { didYouMean } from 'replwright/plugin';
+import { didYouMean, pacer } from 'replwright/plugin';
 import type { Modules } from 'replwright/services';
 import type { Scope } from './reload/scope.js';
 import type { Asked } from './reload/survey.js';
@@ -56,9 +56,11 @@ function namespaceAt(path: string, units: Unit[]): string | undefined {
 
 /** Off the class path, tests are looked for where a build file puts them, and wherever a file speaks of them. */
 async function mayHoldTests(scope: Scope, modules: Modules): Promise<string[]> {
+  const pause = pacer(scope.context.signal);
   const folders = modules
     .among(scope.context.project.paths)
     .flatMap(({ testFolders, extraFolders }) => [...testFolders, ...extraFolders]);
+  await pause();
   const speaking = [...(await scope.holding('.test')), ...(await scope.holding('deftest'))];
   return [...scope.under(folders), ...scope.endingIn('_test'), ...speaking];
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, extname, join, sep } from 'node:path';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import type { ProjectAnalysis } from 'replwright/services';
 import type { Errand } from '../errand.js';
 import { fitsNamespace, resourceOf, type UnitContext } from './units.js';
@@ -11,8 +11,13 @@ const stemOf = (path: string) => basename(path, extname(path));
 
 /** Much quicker than `isInside`, for paths that are normal already. */
 function under(folders: string[]): (path: string) => boolean {
-  const starts = folders.map((folder) => join(folder, sep));
-  return (path) => starts.some((start) => path.startsWith(start));
+  const known = new Map(folders.map((folder) => [resolve(folder), true]));
+  const holds = (folder: string): boolean => {
+    const answer = known.get(folder) ?? (dirname(folder) !== folder && holds(dirname(folder)));
+    known.set(folder, answer);
+    return answer;
+  };
+  return (path) => holds(dirname(path));
 }
 
 /** The project's files, and those of class path folders that are ignored. */
