@@ -56,7 +56,9 @@ test.skipIf(!hasJvm)(
     const act = async (action) => (await app.call('repl_process', { action })).text;
     const run = async (code) => (await app.call('clojure_eval', { code })).text;
     const pid = async () => Number(/\d+/.exec(await run('(.pid (java.lang.ProcessHandle/current))'))[0]);
-    expect(await act('status')).toBe('No REPL is running.');
+    expect(await act('status')).toMatch(
+      /^No REPL is running.\n.*the next call finds it: java .*nrepl.cmdline$/,
+    );
     expect(await act('start')).toMatch(/^Started the REPL on port \d+: java /);
     expect(await act('start')).toContain('Nothing was started');
     await run(
