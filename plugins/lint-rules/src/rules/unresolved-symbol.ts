@@ -1,8 +1,9 @@
 import { isClassName, isReserved, SPECIAL_FORMS } from 'replwright/plugin';
-import type { CheckedFile, CheckedSymbol, LintRule, UnknownMacro } from 'replwright/services';
+import type { CheckedFile, CheckedSymbol, LintRule } from 'replwright/services';
 import { importFor } from '../imports.js';
 import { isScript } from '../scripts.js';
 import { isPlainSlip, nearestName, slips, WAS_REMOVED } from '../spelling.js';
+import { timesWritten } from '../written.js';
 
 const OFTEN_REFERRED = [
   'clojure.test',
@@ -113,14 +114,29 @@ function mayBeSyntax({ name, end, operand, args, form }: CheckedSymbol, { text }
 const isLone = ({ name, role, start }: CheckedSymbol, file: CheckedFile) =>
   !file.references(name).some((one) => !one.qualifier && one.role === role && one.token.start !== start);
 
-/** A library's name without source is mostly a function, so a write is told of what means nothing under it. */
-function isUnderLibrary(symbol: CheckedSymbol, file: CheckedFile): boolean {
-  const { name, macros, form } = symbol;
-  if (!file.written || !form.part.namespace.declared || macros.length === 0) return false;
-  // At the top level it mostly declares something, in words of its own.
-  if (form.node.forms[0]?.text === macros.at(-1)?.name) return false;
-  const isLikelyFunction = (macro: UnknownMacro) => !macro.certain && /\/(?!def|with-)/.test(macro.name);
-  return macros.every(isLikelyFunction) && !MARKED.test(name) && !mayBeSyntax(symbol, file);
+const CALLED = /(?<=\()[^\s()[\]{}:.][^\s()[\]{}/]*(?=[\s)])/;
+const DEFINED = /(?<=\(def[\w-]* (?:\^\S+ )?)[^\s()[\]{}^]+/;
+
+/**
+ * Whether a write has brought a name that nothing explains. A word of a macro, or a var of a library without source,
+ * mostly stands in other code too.
+ */
+function isStranger(symbol: CheckedSymbol, file: CheckedFile): boolean {
+  const { name, macros, form, args, operand, role } = symbol;
+  const { written } = file;
+  if (!written || !form.part.namespace.declared || MARKED.test(name) || !/^[a-z]/i.test(name)) return false;
+  const [macro] = macros;
+  // At the top level a macro mostly declares something, in words of its own.
+  if (operand && (macro?.certain || (macros.length === 1 && form.node.forms[0]?.text === macro?.name)))
+    return false;
+  const uses = file.references(name).filter((one) => !one.qualifier && one.role === role);
+  const { before, after } = timesWritten(name, file);
+  if (before > 0 && after > before) return false;
+  if (uses.some((one) => !written.some(({ start }) => start === one.form.start))) return false;
+  if (args === undefined) return !mayBeSyntax(symbol, file);
+  const calls = uses.filter((one) => file.text[one.start - 1] === '(').length;
+  const hasOthers = (file.matches(CALLED, 'project').get(name) ?? 0) > calls;
+  return !hasOthers || file.matches(DEFINED, 'project').has(name);
 }
 
 export const unresolvedSymbol: LintRule = {
@@ -145,7 +161,7 @@ export const unresolvedSymbol: LintRule = {
       symbol.macros.length === 0 &&
       symbol.args === undefined &&
       form.locals().some((local) => local.name === name);
-    if (isAlone || isStray || (!sure && !open && isUnderLibrary(symbol, file))) {
+    if (isAlone || isStray || (!sure && isStranger(symbol, file))) {
       const cure = cureFor(symbol, file, nearestName(name, namesInScope(symbol, file)));
       return { message: `${name} seems to be unresolved: ${cure}`, subjects: [name] };
     }
