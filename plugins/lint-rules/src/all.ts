@@ -15,9 +15,12 @@ import { duplicateCaseTest } from './rules/duplicate-case-test.js';
 import { duplicateFieldName, duplicateKeyArgs, repeatedSet, shadowedFnParam } from './rules/duplicates.js';
 import { endlessLoop } from './rules/endless-loop.js';
 import { escapingLazySeq } from './rules/escaping-lazy-seq.js';
+import { eventHandler } from './rules/event-handler.js';
 import { extraParentheses } from './rules/extra-parentheses.js';
 import { format } from './rules/format.js';
 import { functionAsValue } from './rules/function-as-value.js';
+import { halfRenamed } from './rules/half-renamed.js';
+import { hostArguments } from './rules/host-arguments.js';
 import { identicalBranches } from './rules/identical-branches.js';
 import { inlineDef } from './rules/inline-def.js';
 import { invalidArity } from './rules/invalid-arity.js';
@@ -42,9 +45,10 @@ import { missingTestAssertion } from './rules/missing-test-assertion.js';
 import { misspeltKeyword } from './rules/misspelt-keyword.js';
 import { misspeltName } from './rules/misspelt-name.js';
 import { mistakenArguments } from './rules/mistaken-arguments.js';
+import { namespaceName } from './rules/namespace-name.js';
 import { notAFunction } from './rules/not-a-function.js';
 import { notDynamic } from './rules/not-dynamic.js';
-import { nsClauses } from './rules/ns-clauses.js';
+import { nsClauses, scriptReferAll } from './rules/ns-clauses.js';
 import { otherPlatform } from './rules/other-platform.js';
 import { parkingOutsideGo } from './rules/parking-outside-go.js';
 import { pathAsKey } from './rules/path-as-key.js';
@@ -52,6 +56,7 @@ import { privateCall } from './rules/private-call.js';
 import { protocolShape } from './rules/protocol-shape.js';
 import { recordConstructor } from './rules/record-constructor.js';
 import { redefinedVar } from './rules/redefined-var.js';
+import { repeatedForm } from './rules/repeated-form.js';
 import { repeatedTest } from './rules/repeated-test.js';
 import { singleOperandComparison } from './rules/single-operand-comparison.js';
 import { swappedArguments } from './rules/swapped-arguments.js';
@@ -84,6 +89,7 @@ export const RULES: LintRule[] = [
   unpairedClause,
   tryClauses,
   nsClauses,
+  scriptReferAll,
   unexpectedRecur,
   duplicateCaseTest,
   misplacedDocstring,
@@ -98,6 +104,7 @@ export const RULES: LintRule[] = [
   javaMember,
   javaMethodBody,
   javaArgument,
+  hostArguments,
   argumentTypes,
   mistakenArguments,
   wrongBranch,
@@ -108,6 +115,7 @@ export const RULES: LintRule[] = [
   recordConstructor,
   missingRequire,
   missingNamespace,
+  namespaceName,
   missingModule,
   cyclicRequire,
   unresolvedProtocolMethod,
@@ -155,8 +163,11 @@ export const RULES: LintRule[] = [
   pathAsKey,
   componentArity,
   unregisteredId,
+  eventHandler,
   misspeltKeyword,
   misspeltName,
+  halfRenamed,
+  repeatedForm,
   redefinedVar,
   conflictingRefer,
   unusedNamespace,

@@ -53,7 +53,10 @@ rule('invalid-arity', {
 });
 
 rule('swapped-arguments', {
-  invalid: [[shop('(defn f [id] (partial shop/fetch id))'), 'is given id as argument 1']],
+  invalid: [
+    [shop('(defn f [id] (partial shop/fetch id))'), 'is given id as argument 1'],
+    ['(defn f ([code] (f code nil)) ([opts code] [opts code]))', 'is given code as argument 1'],
+  ],
   valid: [shop('(defn f [context id] (partial shop/fetch context id))')],
 });
 
@@ -73,7 +76,10 @@ rule('function-as-value', {
 const rum = (code) =>
   `.cljs (ns a (:require [rum.core :as rum])) (rum/defcs c [state a] [:p state a]) ${code}`;
 rule('component-arity', {
-  invalid: [[rum('(c 1 2)'), 'is given 2 arguments but takes 1']],
+  invalid: [
+    ['(ns a (:require [schema.core :as s])) (s/defn f [a :- s/Int] a) (f 1 2)', 'its s/defn lists 1'],
+    [rum('(c 1 2)'), 'is given 2 arguments but takes 1'],
+  ],
   valid: [rum('(c 1)')],
 });
 
@@ -99,6 +105,7 @@ rule('path-as-key', {
   invalid: [
     ['(defn f [m id] (assoc m [:users id] 1))', 'use assoc-in'],
     ['(defn f [m] (-> m (dissoc [:a :b])))', 'give it each key'],
+    ['(defn f [m] (assoc m [:a] 1))', 'use assoc-in'],
   ],
 });
 
@@ -109,8 +116,11 @@ rule('duplicate-key-args', {
 rule('not-a-function', { invalid: [['(defn f [c] (new c 1))', 'error: new takes the name of a class']] });
 
 rule('constant-condition', {
-  invalid: [['(defn f [xs] (if (empty xs) 1 2))', 'test with empty?']],
-  valid: ['(defn f [xs] (or (empty xs) []))'],
+  invalid: [
+    ['(defn f [xs] (if (empty xs) 1 2))', 'test with empty?'],
+    ['(defn f [xs] (when (seq? xs) (mapv inc xs)))', 'test with seq'],
+  ],
+  valid: ['(defn f [form] (when (seq? form) (first form)))', '(defn f [xs] (or (empty xs) []))'],
 });
 
 test('a write is told of what it leaves unused, and of no name that only looks like a slip', async () => {
@@ -147,3 +157,49 @@ test('a write is told of what it leaves unused, and of no name that only looks l
     await project.close();
   }
 });
+
+rule('host-argument', {
+  invalid: [
+    ['(defn f [owner] (.setOwner owner))', 'an object and no value'],
+    ['(defn f [] (.setVisible true false))', 'is called on true'],
+    ['.cljs (defn f [url] (js/fetch url {:method "POST"}))', 'write #js before it'],
+  ],
+  valid: ['(defn f [t] (.setUp t))', '.cljs (defn f [u] (js/console.log {:a 1}) (js/fetch u #js {:a 1}))'],
+});
+
+rule('cljs-refer-all', {
+  invalid: [['.cljs (ns a (:require [clojure.string :refer :all])) (trim "")', 'list the names']],
+  valid: ['.cljc (ns a (:require #?(:clj [clojure.string :refer :all]))) #?(:clj (trim ""))'],
+});
+
+rule('other-platform', { invalid: [['.cljs (JSON/parse "1")', 'write js/JSON.parse']] });
+
+const frame = (code) => `.cljs (ns a (:require [re-frame.core :as rf]))\n${code}`;
+rule('event-handler', {
+  invalid: [
+    [frame('(rf/reg-event-db :a (fn [{:keys [db]} _] db))'), 'gives the db itself'],
+    [frame('(rf/reg-event-fx :a (fn [_ _] {:fx [[:log 1 :beep 2]]}))'), 'an effect has one value'],
+  ],
+  valid: [frame('(rf/reg-event-fx :a (fn [{:keys [db]} _] {:db db :fx [[:log 1] [:beep]]}))')],
+});
+
+rule('type-mismatch', {
+  invalid: [
+    ['(defn f [a] (let [v @a] (reset! v 1)))', 'write a'],
+    ['(defn f [m] (get-in [:user :id] m))', 'swap the arguments'],
+    ['(defn f [a size] (swap! a update :size size))', 'use assoc'],
+    ['(defn f [xs] (throw (some string? xs)))', 'is a boolean or nil'],
+    ['(defn f [x] (= slurp (class x)))', 'which is a function'],
+    ['(defn f [m k] (let [v (m k)] (if v 1 (str "no " v))))', 'v is nil or false here'],
+  ],
+  valid: ['(defn f [m k] (let [v (m k)] (if v (str "is " v) (ex-info "no" {:v v}))))'],
+});
+
+rule('single-operand-comparison', {
+  invalid: [['(defn f [m] (str (or (:a m)) "none"))', 'does it close too early?']],
+  valid: ['(defn f [m] (or (:a m) #_(:b m)))'],
+});
+
+rule('java-member', { invalid: [['(.currentTimeMillis System)', 'java.lang.Class has no method']] });
+
+rule('format', { invalid: [['(defn f [n] (str "%d items" n))', 'use format']] });

@@ -111,6 +111,7 @@ export const PURE: Record<string, Rows> = {
     'select-keys': 'selected path > map',
     'with-meta': 'annotated map > _',
     meta: '_ > map?',
+    class: '_ > class?',
     identity: '_ > _',
     'ex-info': 'string? data > clojure.lang.ExceptionInfo | string? data cause > clojure.lang.ExceptionInfo',
     'ex-message': '_ > string?',

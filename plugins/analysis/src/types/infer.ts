@@ -176,6 +176,12 @@ export class Inference implements FormTypes {
     if (meaning.kind === 'var') type = this.outside.varType(meaning.id);
     else if (meaning.kind === 'member' && meaning.class)
       type = typeOfMember(this.outside.javaClass(meaning.class), meaning.name, true);
+    else if (
+      meaning.kind === 'class' &&
+      this.outside.javaClass('java.lang.Class') &&
+      !meaning.id.includes('/')
+    )
+      type = ofClass('java.lang.Class', { exact: true });
     else if (meaning.kind === 'local') {
       const { binding } = meaning;
       type = remembered(this.types, binding, () => this.hinted(this.ofLocal(binding), this.hintOf(binding)));

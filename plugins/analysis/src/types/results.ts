@@ -123,6 +123,16 @@ const ROWS: Record<string, Result> = {
       }
     );
   },
+  some: ([test], ask) => {
+    const arities = ask.typeOf(test)?.arities;
+    return (
+      arities &&
+      union(
+        unionOf(arities, ({ result }) => result),
+        NIL,
+      )
+    );
+  },
   partial: ([callee, ...given], ask) =>
     reshaped(ask.typeOf(callee), ({ required, variadic, needs }) =>
       variadic || required >= given.length

@@ -13,6 +13,11 @@ const isPattern = ({ bare }: SyntaxNode) =>
 const isMarkup = ([first]: Forms) =>
   first?.kind === 'keyword' && !/^:(let|as|keys|when|while)$/.test(first.text);
 
+const isMapPattern = (entries: Forms) =>
+  pairsOf(entries).some(
+    ([key, value]) => key.text === ':as' || (isPattern(key) && value?.kind === 'keyword'),
+  );
+
 export const opaqueCall = (
   head: NameUse,
   macro: boolean,
@@ -87,7 +92,7 @@ export function visitOpaque(walker: Walker, call: OpaqueCall, args: Forms, defin
     const followed = index < args.length - 1;
     if (bare.kind === 'symbol' && TYPE_NAME.test(bare.text)) protocol = bare.text;
     else if (bare.kind === 'list') suspectMethod(walker, call, walker.forms(bare), protocol);
-    else if (bare.kind === 'map' && defines && followed) suspect(call, bare);
+    else if (bare.kind === 'map' && followed && (defines || isMapPattern(bare.forms))) suspect(call, bare);
     else if (bare.kind === 'vector' && (defines || followed)) suspectBindings(call, walker.forms(bare));
   }
   const visit = () =>

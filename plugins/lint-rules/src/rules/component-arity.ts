@@ -8,7 +8,7 @@ import type {
   Mistake,
   Verdict,
 } from 'replwright/services';
-import { describeArities } from '../arities.js';
+import { calledWith, describeArities } from '../arities.js';
 import { type ComponentUse, componentsIn } from '../hiccup.js';
 import { parametersOf } from '../parameters.js';
 
@@ -44,7 +44,7 @@ function mistakeIn({ id, args, node }: ComponentUse, file: CheckedFile): Mistake
 
 /** Rum gives the first parameter of `defcs` and `defcc` its value. */
 function aritiesOfComponent({ definer, arities }: Defined): Arity[] | undefined {
-  if (/(^|\/)defc$/.test(definer)) return arities;
+  if (/(^|\/)(defc|defn-?)$/.test(definer)) return arities;
   const isStateful = /(^|\/)defc[sc]$/.test(definer) && arities?.every(({ required }) => required > 0);
   return isStateful ? arities?.map((one) => ({ ...one, required: one.required - 1 })) : undefined;
 }
@@ -62,8 +62,15 @@ function mistakeInCall(symbol: CheckedSymbol, file: CheckedFile): Verdict | unde
         .filter(({ kind }) => kind !== 'declaration');
   const arities = definition && aritiesOfComponent(definition);
   if (!arities || other || symbol.mayBeBound || accepts(arities, args)) return undefined;
+  const isComponent = !definition.definer.includes('defn');
+  // Such a macro may add an arity, which other calls then show.
+  const isUsual = () =>
+    file.references(name).some((one) => one.args === args && one.token.start !== symbol.start);
+  if (!isComponent && (definition.exact || !file.written || isUsual())) return undefined;
   return {
-    message: givenWrongly(lookup.id, args, arities),
+    message: isComponent
+      ? givenWrongly(lookup.id, args, arities)
+      : `${calledWith(lookup.id, args)} but its ${definition.definer} lists ${describeArities(arities)}`,
     subjects: [lookup.id],
     key: `${name} ${args} ${describeArities(arities)}`,
   };

@@ -34,6 +34,24 @@ function deciding(code: Code, test: SyntaxNode): SyntaxNode {
   return last && (name === 'or' || (name === 'and' && last.kind === 'list')) ? deciding(code, last) : test;
 }
 
+/** `seq?` stands for `seq` where a local is only counted or walked, and nothing else asks what it is. */
+function testsForElements(code: Code, test: SyntaxNode, { written }: CheckedFile): boolean {
+  const call = written && callAt(code, test);
+  const subject = coreName(call) === 'seq?' ? call?.args[0] : undefined;
+  const given = code.calls.filter(
+    ({ args, patterns }) =>
+      subject && [...args, ...patterns.map(({ init }) => init)].some((one) => one?.text === subject.text),
+  );
+  const isWalk = ({ head }: Call) =>
+    /^(for|doseq|mapv?|mapcat|filter|remove|reduce|run!|count)$|join$/.test(head.text);
+  return (
+    given.some(isWalk) &&
+    given.every(
+      (one) => isWalk(one) || !/\?$|^(first|rest|next)$/.test(one.head.text) || one.head.text === 'seq?',
+    )
+  );
+}
+
 /** Why a test always passes, with the cure. Of a value that is only checked to be safe, nothing is said. */
 function alwaysTrue(code: Code, test: SyntaxNode, name: string, file: CheckedFile): string | undefined {
   const text = excerpt(test);
@@ -50,6 +68,8 @@ function alwaysTrue(code: Code, test: SyntaxNode, name: string, file: CheckedFil
   if (name === 'and' && code.meaningOf(test).kind === 'local') return undefined;
   if (/^(if|when|cond|not$)/.test(name) && !binds && coreName(callAt(code, test)) === 'empty')
     return `${text} makes an empty collection, which is true: test with empty?`;
+  if (name.startsWith('when') && testsForElements(code, test, file))
+    return `${text} is false for a vector and true for an empty list: test with seq`;
   const type = file.typeOf(test, code);
   if (!type || type.hinted || type.kinds.length !== 1) return undefined;
   const [kind = ''] = type.kinds;

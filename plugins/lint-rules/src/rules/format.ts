@@ -116,7 +116,10 @@ function unformatted(call: Call, at: number, cure: string): Mistake | undefined 
 
 function check(call: Call, id: string, file: CheckedFile): Mistake | undefined {
   if (id === 'clojure.core/format' || id === 'clojure.core/printf') return wrongFormat(call, 0, true, file);
-  if (id === 'clojure.core/println') return unformatted(call, 0, isScript(call) ? 'str' : 'format');
+  // A format may be put together with `str`.
+  const isText = id === 'clojure.core/str' && !/format|f$/.test(call.parent?.head.text ?? '');
+  if (isText || id === 'clojure.core/println')
+    return unformatted(call, 0, isScript(call) && !isText ? 'str' : 'format');
   if (id.endsWith('/format')) return call.args.length > 1 ? wrongFormat(call, 0, false, file) : undefined;
   const [, , level, formats] = LOG.exec(id) ?? [];
   if (!level) return undefined;

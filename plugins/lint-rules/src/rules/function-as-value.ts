@@ -1,12 +1,15 @@
 import { pairsOf } from 'replwright/plugin';
-import type { Call, Code, LintRule, SyntaxNode } from 'replwright/services';
+import type { Call, CheckedFile, Code, LintRule, SyntaxNode } from 'replwright/services';
 import { among, isPlain } from '../flow.js';
 import { isTag } from '../hiccup.js';
+import { arityFor, parametersOf } from '../parameters.js';
+import { wasExchanged } from '../written.js';
 
 /** Functions of clojure.core whose names people give to locals, so that a missing local goes unnoticed. */
 const NOUN =
-  /^(name|type|key|val|keys|vals|count|format|class|symbol|keyword|namespace|hash|meta|list|range|ref|num|uuid|comment)$/;
+  /^(name|type|key|val|keys|vals|count|format|class|symbol|keyword|namespace|hash|meta|list|range|ref|num|uuid|comment|agent|bytes|chunk|true\?|false\?)$/;
 const takingData = among('str = not= nil? some? string? keyword? println prn pr-str');
+const keeping = among('assoc assoc-in conj cons vector list hash-map format reset! ex-info');
 const takingKeys = among('get contains? assoc dissoc case get-in assoc-in update-in');
 
 /** Whether a key asks for the local of that name. A table of functions may have `:count count`. */
@@ -37,14 +40,31 @@ function inLiteral(code: Code, node: SyntaxNode): SyntaxNode[] {
     : [];
 }
 
+/** A table of functions is rare beside a missing local, so a write is told of any such name that is only kept. */
+function kept(call: Call, file: CheckedFile): SyntaxNode[] {
+  const { args, code, id, callee, runtimes, patterns, bodies } = call;
+  const entries = (node: SyntaxNode): readonly SyntaxNode[] =>
+    node.kind === 'map' || node.kind === 'vector' ? code.forms(node).flatMap(entries) : [node];
+  const isData = (node: SyntaxNode) => node.kind === 'map' || node.kind === 'vector';
+  const results = bodies.flatMap(({ forms }) => forms.slice(-1));
+  const data = [...(patterns.length > 0 ? args.slice(-1) : args), ...results].filter(isData).flatMap(entries);
+  const changed = data.filter(({ start }) => wasExchanged(start, file));
+  if (callee.kind === 'member' || callee.kind === 'constructor' || callee.kind === 'keyword' || keeping(call))
+    return [...args.filter(({ start }) => wasExchanged(start, file) || callee.kind !== 'var'), ...changed];
+  const arity = id && !id.startsWith('clojure.') && arityFor(id, args.length, runtimes[0] ?? 'clj', file);
+  const names = arity ? parametersOf(arity.text, file) : [];
+  return [...args.filter(({ text }, at) => names[at]?.text === text), ...changed];
+}
+
 export const functionAsValue: LintRule = {
   id: 'function-as-value',
-  call(call) {
+  call(call, file) {
     const { args, code } = call;
     const keyed = takingKeys(call);
     const suspects = keyed ? [...amongKeys(call, keyed)] : takingData(call) ? [...args] : [];
     for (const arg of args)
       if (arg.kind === 'map' || arg.kind === 'vector') suspects.push(...inLiteral(code, arg));
+    if (file.written && call.sure) suspects.push(...kept(call, file));
     if (suspects.length === 0) return undefined;
     return suspects.flatMap((suspect) => {
       const { text, start } = suspect;

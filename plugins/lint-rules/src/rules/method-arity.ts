@@ -26,7 +26,7 @@ export const methodArity: LintRule = {
   call(call, file) {
     const [body, other] = call.bodies;
     const name = body && !other && method(call) && call.args[0]?.text;
-    const multi = name ? file.formAt(call.node.start)?.part.vars.get(name)?.[0] : undefined;
+    const multi = name ? file.formAt(call.node.start)?.part.vars.get(name)?.at(-1) : undefined;
     if (!body || body.variadic || multi?.kind !== 'multimethod') return undefined;
     const dispatch = file.formAt(multi.start)?.node.forms.find(({ forms }) => forms[0]?.text === 'fn');
     const params = dispatch?.forms.slice(1, 3).find(({ kind }) => kind === 'vector');

@@ -1,6 +1,7 @@
 import { isOnly } from 'replwright/plugin';
 import type { Call, CheckedFile, LintRule, Mistake, SyntaxNode, ValueType } from 'replwright/services';
 import { cited } from '../forms.js';
+import { isTag } from '../hiccup.js';
 import { describe, isGuarded, isMeantToFail, REFERENCES } from '../misfits.js';
 
 type TypeOf = (node: SyntaxNode | undefined) => ValueType | undefined;
@@ -32,19 +33,40 @@ const byIndex: Check = ({ head, args: [coll, key], id }, typeOf) => {
   };
 };
 
-const ofContent: Check = ({ head, args: [first], code }, typeOf) => {
-  const [inner] = first?.kind === 'deref' ? code.forms(first) : [];
-  if (
-    !first ||
-    !inner ||
-    !isOnly(typeOf(inner)?.initial, 'map', 'vector', 'set', 'integer', 'string', 'boolean')
-  )
-    return undefined;
+/** An atom may hold another, so without its first value only a write is told. */
+const ofContent: Check = ({ head, args: [first], code }, typeOf, { written }) => {
+  const origin = first && code.originOf(first);
+  const [inner] = origin?.kind === 'deref' ? code.forms(origin) : [];
+  const held = typeOf(inner)?.initial;
+  const isPlain = isOnly(held, 'map', 'vector', 'set', 'integer', 'string', 'boolean');
+  if (!first || !inner || !(isPlain || (written && !held && inner.kind === 'symbol'))) return undefined;
   return {
     start: first.start,
-    message: `${head.text} takes the atom itself, but ${first.text} is what it holds: drop the @`,
+    message: `${head.text} takes the atom itself, but ${first.text} is what it holds: ${origin === first ? 'drop the @' : `write ${inner.text}`}`,
   };
 };
+
+/** A vector of keywords has nothing under a path. */
+const ofPath: Check = ({ head, args: [first, second], code }) =>
+  first?.kind === 'vector' &&
+  code.forms(first)[0]?.kind === 'keyword' &&
+  second?.kind === 'symbol' &&
+  !isTag(first.forms[0])
+    ? {
+        start: first.start,
+        message: `${head.text} takes the map first and then the path: swap the arguments`,
+      }
+    : undefined;
+
+/** A local that is named after a key is that key's value, and no function to change it with. */
+function updating(by: SyntaxNode | undefined, [key, change]: readonly SyntaxNode[], { code }: Call) {
+  return by?.text === 'update' &&
+    change &&
+    key?.text === `:${change.text}` &&
+    code.meaningOf(change).kind === 'local'
+    ? { start: change.start, message: `update calls ${change.text} as a function: to set it, use assoc` }
+    : undefined;
+}
 
 const swapping: Check = (call, typeOf, file) => {
   const [, change, value] = call.args;
@@ -53,15 +75,17 @@ const swapping: Check = (call, typeOf, file) => {
         start: change.start,
         message: `swap! takes a function, and ${change.text} would replace all that the atom holds: write assoc before it`,
       }
-    : ofContent(call, typeOf, file);
+    : (updating(change, call.args.slice(2), call) ?? ofContent(call, typeOf, file));
 };
 
 /** A function has no text that is worth reading, and is equal to no other value. */
 const ofFunction: Check = (call, typeOf) => {
   const { head, args, id } = call;
   const isComparison = /=$/.test(id ?? '');
-  const isLiteral = ({ kind }: SyntaxNode) => /^(string|number|keyword)$/.test(kind);
-  if (isComparison ? args.length !== 2 || !args.some(isLiteral) : args.length < 2) return undefined;
+  const isValue = (arg: SyntaxNode) =>
+    isOnly(typeOf(arg), 'string', 'integer', 'fraction', 'keyword', 'class', 'nil') &&
+    !isOnly(typeOf(arg), 'nil');
+  if (isComparison ? args.length !== 2 || !args.some(isValue) : args.length < 2) return undefined;
   for (const arg of args) {
     const type = arg.kind === 'symbol' && call.code.meaningOf(arg).kind !== 'call' ? typeOf(arg) : undefined;
     if (!type || !isOnly(type, 'function', ...REFERENCES) || isGuarded(arg, type, call)) continue;
@@ -93,11 +117,16 @@ const replacing: Check = ({ args: [, match, replacement], runtimes }, typeOf) =>
 };
 
 const CHECKS = new Map<string, Check>([
-  ...['contains?', 'get', 'assoc', 'update'].map((name) => [`clojure.core/${name}`, byIndex] as const),
+  ...['contains?', 'get', 'assoc'].map((name) => [`clojure.core/${name}`, byIndex] as const),
+  [
+    'clojure.core/update',
+    (call, ...rest) => byIndex(call, ...rest) ?? updating(call.head, call.args.slice(1), call),
+  ],
+  ...['get-in', 'assoc-in', 'update-in'].map((name) => [`clojure.core/${name}`, ofPath] as const),
   ...['str', '=', 'not='].map((name) => [`clojure.core/${name}`, ofFunction] as const),
   ['clojure.core/swap!', swapping],
   ['clojure.string/replace', replacing],
-  ['clojure.core/reset!', ofContent],
+  ...['reset!', 'add-watch'].map((name) => [`clojure.core/${name}`, ofContent] as const),
   [
     'clojure.string/join',
     ({ args: [first, second], threaded }, typeOf) =>

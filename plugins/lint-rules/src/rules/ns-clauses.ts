@@ -1,5 +1,6 @@
 import { isClassName, pairsOf } from 'replwright/plugin';
 import type { Code, LintRule, Mistake, SyntaxNode } from 'replwright/services';
+import { formsIn } from '../flow.js';
 import { error, excerpt } from '../forms.js';
 
 const CLAUSE =
@@ -84,5 +85,18 @@ export const nsClauses: LintRule = {
     if (coreForm !== 'ns' || args[0]?.bare.kind !== 'symbol') return undefined;
     const clauses = args.slice(args[1]?.kind === 'string' ? 2 : 1).filter(({ kind }) => kind !== 'map');
     return clauses.flatMap((clause) => inClause(code, clause, !runtimes.includes('cljs')));
+  },
+};
+
+/** nbb and Scittle allow it, so only a write is told. */
+export const scriptReferAll: LintRule = {
+  id: 'cljs-refer-all',
+  onlyWhenWritten: true,
+  callees: ['ns'],
+  call({ coreForm, node, code, runtimes }, { targets, module }) {
+    const isCompiled = targets.includes('cljs') && !module?.builds.some(({ tool }) => tool === 'nbb');
+    return (coreForm === 'ns' && runtimes.includes('cljs') && isCompiled ? [...formsIn(code, node)] : [])
+      .filter(({ text }, at, all) => text === ':all' && all[at - 1]?.text === ':refer')
+      .map(({ start }) => ({ start, message: 'ClojureScript has no :refer :all: list the names' }));
   },
 };

@@ -20,11 +20,18 @@ function onlyOnJvm(
   return file.bundled.imports.has(written) || mappings.imports.has(written);
 }
 
+/** The compiler knows only `Math` and `String` without `js/`. */
+const bareGlobal = ({ written, class: name }: HostName, { part: { mappings, vars } }: CheckedForm) =>
+  /^(JSON|Date|Promise|Array|Reflect|Intl)$/.test(written) &&
+  !(name ?? vars.get(written) ?? mappings.refers.get(written));
+
 export const otherPlatform: LintRule = {
   id: 'other-platform',
   form: (form, file) =>
     form.hostNames().flatMap((host) => {
       const { written, member, runtime, start, macros, role } = host;
+      const global = runtime === 'cljs' && member && file.runtimes.length === 1 && bareGlobal(host, form);
+      if (global) return { start, message: `${written} is no namespace: write js/${written}.${member}` };
       const isWrong =
         runtime === 'cljs'
           ? onlyOnJvm(host, form, file)

@@ -11,7 +11,7 @@ export const pathAsKey: LintRule = {
   call(call, file) {
     const [map, key] = call.args;
     const name = key?.kind === 'vector' && keyed(call);
-    const [first, second] = name ? call.code.forms(key) : [];
+    const [first, second = first] = name ? call.code.forms(key) : [];
     if (!name || !map || first?.kind !== 'keyword' || !second) return undefined;
     // A lookup ref is one key, and so is a vector that the file has as a map's key.
     if (first.text.includes('/') && second.kind !== 'keyword') return undefined;

@@ -36,7 +36,10 @@ export const swappedArguments: LintRule = {
         continue;
       // An `id` may well be the `file-id`.
       if (!isSwap && own.endsWith(`-${arg.text}`)) continue;
-      const isRecursive = file.formAt(node.start)?.definitions.some((one) => one.id === id);
+      // A function may well call its own arity with the arguments in another order.
+      const isRecursive =
+        file.formAt(node.start)?.definitions.some((one) => one.id === id) &&
+        code.calls[0]?.bodies.findLast(({ params }) => params.start < node.start)?.params.text === arity.text;
       if (isRecursive || code.meaningOf(arg).kind !== 'local' || !isPlain(call)) return undefined;
       return {
         start: node.start,

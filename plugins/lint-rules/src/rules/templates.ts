@@ -1,6 +1,15 @@
-import { BINDING_FORMS } from 'replwright/plugin';
-import type { Call, CheckedFile, Code, LintRule, Mistake, SyntaxNode } from 'replwright/services';
+import { BINDING_FORMS, isReserved } from 'replwright/plugin';
+import type {
+  Call,
+  CheckedFile,
+  CheckedForm,
+  Code,
+  LintRule,
+  Mistake,
+  SyntaxNode,
+} from 'replwright/services';
 import { among, coreName } from '../flow.js';
+import { wasExchanged } from '../written.js';
 
 const macro = among('defmacro');
 
@@ -81,8 +90,35 @@ function* inMacro(call: Call, file: CheckedFile): Generator<Mistake> {
   }
 }
 
+/** A name in a template is resolved only where the macro is used, so that its own file loads all the same. */
+function unresolvedIn(form: CheckedForm, file: CheckedFile): Mistake[] {
+  const { mappings } = form.part;
+  const isAbsent = (id: string) => {
+    const found = file.lookUp(id, 'clj');
+    return found.state === 'absent' && !found.open && file.lookUp(id, 'cljs').state !== 'var';
+  };
+  const uses = file.written && form.node.text.includes('`') ? form.references() : [];
+  return uses.flatMap(({ role, name, qualifier, targets: [id = ''], token: { start } }) => {
+    if (role !== 'template' || !/^[a-z][^.#]*$/.test(name) || isReserved(name)) return [];
+    // Working macros count on the aliases of their users, and bind or quote bare names.
+    const isNew = wasExchanged(start, file);
+    if (
+      isNew &&
+      qualifier &&
+      /^(?!js$|goog$)[a-z][\w-]*$/.test(qualifier) &&
+      !mappings.aliases.has(qualifier)
+    )
+      return { start, message: `the template has the unknown alias ${qualifier}: require its namespace` };
+    const homes = qualifier ? [] : mappings.wholly(name, ':clj').map((one) => `${one}/${name}`);
+    return (qualifier ? file.text[start - 1] === '(' : isNew) && [id, ...homes].every(isAbsent)
+      ? { start, message: `the template names ${id}, which does not exist` }
+      : [];
+  });
+}
+
 export const macroTemplate: LintRule = {
   id: 'macro-template',
+  form: unresolvedIn,
   callees: macro.names,
   call: (call, file) => (macro(call) ? [...inMacro(call, file)] : undefined),
 };

@@ -3,7 +3,7 @@ import type { CheckedFile, CheckedSymbol, LintRule } from 'replwright/services';
 import { importFor } from '../imports.js';
 import { isScript } from '../scripts.js';
 import { isPlainSlip, nearestName, slips, WAS_REMOVED } from '../spelling.js';
-import { timesWritten } from '../written.js';
+import { isEdited, timesWritten, wasExchanged } from '../written.js';
 
 const OFTEN_REFERRED = [
   'clojure.test',
@@ -121,22 +121,27 @@ const DEFINED = /(?<=\(def[\w-]* (?:\^\S+ )?)[^\s()[\]{}^]+/;
  * Whether a write has brought a name that nothing explains. A word of a macro, or a var of a library without source,
  * mostly stands in other code too.
  */
-function isStranger(symbol: CheckedSymbol, file: CheckedFile): boolean {
-  const { name, macros, form, args, operand, role } = symbol;
+function isStranger(symbol: CheckedSymbol, open: boolean, file: CheckedFile): boolean {
+  const { name, macros, form, args, operand, role, start } = symbol;
   const { written } = file;
   if (!written || !form.part.namespace.declared || MARKED.test(name) || !/^[a-z]/i.test(name)) return false;
+  const uses = file.references(name).filter((one) => !one.qualifier && one.role === role);
+  const { before } = timesWritten(name, file);
+  // Told once in a form, it is no news to a write that adds or drops a use.
+  if (uses.find((one) => one.form.start === form.start)?.start !== start) return false;
+  if (uses.some((one) => !written.some((other) => other.start === one.form.start))) return false;
+  const isChanged = before > 0 || wasExchanged(start, file);
   const [macro] = macros;
   // At the top level a macro mostly declares something, in words of its own.
-  if (operand && (macro?.certain || (macros.length === 1 && form.node.forms[0]?.text === macro?.name)))
-    return false;
-  const uses = file.references(name).filter((one) => !one.qualifier && one.role === role);
-  const { before, after } = timesWritten(name, file);
-  if (before > 0 && after > before) return false;
-  if (uses.some((one) => !written.some(({ start }) => start === one.form.start))) return false;
-  if (args === undefined) return !mayBeSyntax(symbol, file);
+  const isFunction = macros.every((one) => !one.certain && /\/(?!def|with-|is$|[A-Z])/.test(one.name));
+  const mayBeWord = operand && (!isFunction || form.node.forms[0]?.text === macro?.name);
+  if (mayBeSyntax(symbol, file) || (!isChanged && (mayBeWord || (macro && uses.length > 1)))) return false;
+  if (args === undefined) return !open || isChanged || (isEdited(form, file) && !form.isOpen());
+  if (open && !isChanged) return false;
   const calls = uses.filter((one) => file.text[one.start - 1] === '(').length;
-  const hasOthers = (file.matches(CALLED, 'project').get(name) ?? 0) > calls;
-  return !hasOthers || file.matches(DEFINED, 'project').has(name);
+  const isUsual = (file.matches(CALLED, 'project').get(name) ?? 0) > calls;
+  // A name that the project defines lacks only its require, unless a namespace passes it on.
+  return !isUsual || (file.matches(DEFINED, 'project').has(name) && (!open || before > 0));
 }
 
 export const unresolvedSymbol: LintRule = {
@@ -161,7 +166,7 @@ export const unresolvedSymbol: LintRule = {
       symbol.macros.length === 0 &&
       symbol.args === undefined &&
       form.locals().some((local) => local.name === name);
-    if (isAlone || isStray || (!sure && isStranger(symbol, file))) {
+    if (isAlone || isStray || (!sure && isStranger(symbol, open, file))) {
       const cure = cureFor(symbol, file, nearestName(name, namesInScope(symbol, file)));
       return { message: `${name} seems to be unresolved: ${cure}`, subjects: [name] };
     }
@@ -170,6 +175,7 @@ export const unresolvedSymbol: LintRule = {
     if (sure)
       return {
         level: 'error',
+        key: `surely ${name}`,
         message: `unresolved symbol ${name}: ${cureFor(symbol, file, near)}`,
         subjects: [name],
       };

@@ -1,6 +1,16 @@
-import type { LintRule } from 'replwright/services';
+import type { CheckedFile, CheckedSymbol, LintRule } from 'replwright/services';
 import { mayBeMacroWord } from '../forms.js';
 import { isPlainSlip, nearestName, suggestionOr, WAS_REMOVED } from '../spelling.js';
+import { wasExchanged } from '../written.js';
+
+const QUALIFIED = /(?<=\/)[^\s()[\]{}"/]+/;
+
+/** A var that a macro makes unseen mostly has other users, and is hardly put in the place of another. */
+const isUnheardOf = (symbol: CheckedSymbol, file: CheckedFile) =>
+  wasExchanged(symbol.start, file) &&
+  symbol.role === 'code' &&
+  !mayBeMacroWord(symbol) &&
+  file.matches(QUALIFIED, 'project').get(symbol.name) === 1;
 
 export const unresolvedVar: LintRule = {
   id: 'unresolved-var',
@@ -17,9 +27,9 @@ export const unresolvedVar: LintRule = {
         subjects,
       };
     if (lookup.open) {
-      if (!near || !isPlainSlip(name, near)) return undefined;
+      if (!(near && isPlainSlip(name, near)) && !isUnheardOf(symbol, file)) return undefined;
       return {
-        message: `${namespace} seems to have no ${name}: did you mean ${near}?`,
+        message: `${namespace} seems to have no ${name}: ${suggestionOr(near, 'no other code uses it')}`,
         subjects,
       };
     }

@@ -68,12 +68,17 @@ function wrongIn([test, passed, forms]: Branch, around: Call, file: CheckedFile)
     const index = call.args.findIndex(({ start, kind }) => kind === 'symbol' && uses.includes(start));
     const [invocation] = index < 0 || !isReachedFrom(around, call) ? [] : invocationsOf(call, file);
     const need = invocation?.overload && needAt(invocation.overload, index, call.args.length);
-    if (!need || misfit(need, { kinds }, call) !== 'error' || isMeantToFail(call)) continue;
     const is = kinds.includes('boolean') ? 'nil or false' : describe({ kinds });
+    const where = `${binding.name} is ${is} here, where ${cited(test)} ${passed ? 'holds' : 'fails'}`;
+    const start = call.args[index]?.start ?? call.node.start;
+    const isRead =
+      invocation && (call.id === 'clojure.core/str' || call.head.kind === 'keyword') && kinds.includes('nil');
+    if (isRead && file.written) return { start, message: `${where}: was another name meant?` };
+    if (!need || misfit(need, { kinds }, call) !== 'error' || isMeantToFail(call)) continue;
     return {
-      start: call.args[index]?.start ?? call.node.start,
+      start,
       level: 'error',
-      message: `${nameOf(call.head)} takes ${need.what}, but ${binding.name} is ${is} here, where ${cited(test)} ${passed ? 'holds' : 'fails'}`,
+      message: `${nameOf(call.head)} takes ${need.what}, but ${where}`,
     };
   }
   return undefined;

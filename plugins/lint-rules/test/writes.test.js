@@ -1,0 +1,84 @@
+import { join } from 'node:path';
+import { testProject } from 'replwright/testing';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+
+const FILES = {
+  'deps.edn': '{:paths ["src"]}',
+  'src/app/shop.clj': `(ns app.shop (:require [acme.db :as db]))
+(defn total [cart] (db/fetch (:currency cart) (.getPrice cart) "unit-price" (:lang cart) (:page/title cart)))
+(defn words [] (db/query :lang (fact 1) (db/row-count 1)))`,
+  'src/app/tags.clj': '(ns app.tags) (doseq [tag (list)] (intern *ns* tag 1)) (defn page [] (app.tags/h1))',
+};
+const PLAIN = '(ns app.a (:require [acme.db :as db] [app.shop :as shop] [app.tags :as tags]))\n';
+const OPEN = '(ns app.a (:use acme.sweet))\n';
+
+let project;
+beforeAll(async () => {
+  project = await testProject({ files: FILES });
+});
+afterAll(() => project.close());
+
+/** A row is code with an `…`, what stood there, what the write puts there, and a part of its one finding. */
+const writes = (name, rows) =>
+  test(name, async () => {
+    for (const [row, old, fresh, told] of rows) {
+      const [, extension = '.clj', code] = /^(?:(\.\w+) )?(.*)/s.exec(row);
+      const text = code.startsWith('(ns') ? code : PLAIN + code;
+      const [before, after] = [old, fresh].map(
+        (part) => `${text.replace('…', part)}\n(comment db/a shop/b tags/c)`,
+      );
+      const path = join(project.dir, `src/app/a${extension}`);
+      const found = await project.use('analysis').introduced([{ path, before, after }]);
+      expect
+        .soft(
+          found.filter(({ rule }) => !rule.startsWith('unused-')).map(({ message }) => message),
+          after,
+        )
+        .toEqual(told ? [expect.stringContaining(told)] : []);
+    }
+  });
+
+writes('a name that nothing explains is told, under a macro or beside a library without source', [
+  ['(defn f [x] (db/with-db [c x] (prn (inc …))))', 'x', 'amount', 'amount seems to be unresolved'],
+  ['(defn f [x] (db/with-db [c x] (prn …)))', 'x', '(total x)', 'write shop/total'],
+  ['(defn f [x] (db/with-db [c x] (prn …)))', 'x', '(fact x)'],
+  ['(defn f [x] (db/with-db [c x] (prn (inc it) …)))', '(dec it)', '1'],
+  ['(defn f [x] (db/with-db [c x] (prn (inc it) …)))', '1', '(dec it)'],
+  ['(defn f [x] (db/with-state …))', 'x', '(bind y x) (inc y)'],
+  ['(defn f [x] (db/GET "/" …))', 'x', '{body :body} (prn body)'],
+  [`${OPEN}(def port 1) (def config {:port …})`, 'port', 'number', 'number seems to be unresolved'],
+  [`${OPEN}(defn f [x] (… x 1))`, 'max', 'greatest', 'greatest seems to be unresolved'],
+  [`${OPEN}(defn f [x] …)`, 'x', '(roughly x)'],
+  [`${OPEN}(defn f [x] (… x 1))`, 'max', 'fact'],
+  ['(defn f [] (… 1))', 'tags/h1', 'tags/heading', 'app.tags seems to have no heading'],
+  ['(defn f [] …)', '1', '(tags/heading 1)'],
+  ['(defmacro m [x] `(… ~x))', 'shop/total', 'shop/sum', 'the template names app.shop/sum'],
+  ['(defmacro m [x] `(… ~x))', 'shop/total', 'store/total', 'unknown alias store'],
+  ['(defmacro m [x] `(… ~x))', 'inc', 'increase', 'the template names app.a/increase'],
+  ['(defmacro m [x] `(… ~x))', 'inc', 'shop/total'],
+]);
+
+writes('a name that is changed in one place alone is told', [
+  ['(defn f [m] (… m))', ':currency', ':money', 'other code has currency and none has money'],
+  ['(defn f [m] (assoc m … 1))', ':currency', ':money'],
+  ['(defn f [m] (… m))', '.getPrice', '.getPrize', 'none has getPrize'],
+  ['(defn f [m] (get m …))', '"unit-price"', '"unit_price"', 'none has unit_price'],
+  ['(defn f [m] (… m))', 'db/row-count', 'db/rows-count', 'none has rows-count'],
+  ['(defn f [m] (… m))', ':colour', ':color'],
+  ['(defn f [m] (… m))', ':currency', ':lang'],
+  ['(def d {:job 1}) (defn f [m] (get m …))', ':job', ':jobs', 'this file still has :job'],
+  ['(def d {::mode 1}) (defn f [{… [mode]}] mode)', '::keys', ':keys', 'this file has :app.a/mode'],
+  ['(def d {::mode 1 :mode 2}) (defn f [{… [mode]}] mode)', '::keys', ':keys'],
+  ['(defn f [m id] (prn id) (dissoc m …))', ':id', 'id', 'took the colon from :id'],
+  ['(defn f [m] …)', 'm', '(:land m)', 'did you mean lang?'],
+  ['(ns …)', 'app.a', 'app.b', 'require will not find app.b'],
+  ['(ns …)', 'app.b', 'app.a'],
+]);
+
+writes('code that a write makes a copy of its neighbour, or hands a function for a value, is told', [
+  ['(defn f [p] {:x (inc (:x p)) :y (inc (… p))})', ':y', ':x', 'is the same as the form of line 2'],
+  ['(defn f [p] {:x (inc (:x p)) :y (dec (… p))})', ':y', ':x'],
+  ['(defn f [m v] (assoc m :class …))', 'v', 'val', 'no local is named val'],
+  ['(defn f [id] {:path [:users …]})', 'id', 'name', 'no local is named name'],
+  ['(defn f [m] (update m :class …))', 'str', 'name'],
+]);
