@@ -24,7 +24,8 @@ const translated = (source: string) =>
   source.replace(/\\Q.*?(?:\\E|$)|\\[pP][A-Z]|\\x\{|\\.|&&\[|\[:\w+:\]/gs, inJavaScript);
 
 /** The pattern that matches just a text. */
-export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+export const literalPattern = (text: string): string =>
+  text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replaceAll('\0', '\\x00');
 
 /** Compiles one of Java's patterns: a leading `(?i)`, `\Q…\E`, `\A`, `\z` and `\p{L}` work. Throws with the cure. */
 export function javaPattern(source: string, flags = ''): RegExp {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type CallOptions, isInside } from 'replwright/plugin';
 import type { ProjectFiles } from 'replwright/services';
 import { Database } from './db/database.js';
@@ -32,6 +33,8 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced' | 'file'>
   private readonly files: SourceFiles;
   private readonly indexer: Indexer;
   private readonly database: Database;
+  /** By the signal of a tool's call. A refactoring checks its plan, and then the write asks the same. */
+  private readonly lastChecks = new WeakMap<AbortSignal, { revisions: Revision[]; found: Finding[] }>();
 
   /** `room` multiplies the memory that answers may take. */
   constructor(
@@ -64,6 +67,17 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced' | 'file'>
   }
 
   async introduced(revisions: readonly Revision[], options: CallOptions = {}): Promise<Finding[]> {
+    const { signal } = options;
+    const ofCode = revisions.filter(({ path, before, after }) => before !== after && !path.endsWith('.edn'));
+    const last = signal && this.lastChecks.get(signal);
+    if (signal) this.lastChecks.delete(signal);
+    if (last && isDeepStrictEqual(last.revisions, ofCode)) return last.found;
+    const found = await this.check(revisions, options);
+    if (signal) this.lastChecks.set(signal, { revisions: ofCode, found: structuredClone(found) });
+    return found;
+  }
+
+  private async check(revisions: readonly Revision[], options: CallOptions): Promise<Finding[]> {
     const { signal } = options;
     const index: Index = (snapshot, paths) => this.indexer.codesOf(snapshot, paths, false);
     const check = (paths: Paths, isCurrent: () => Promise<boolean>) =>

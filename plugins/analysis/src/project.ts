@@ -104,8 +104,10 @@ export class Project implements ProjectAnalysis {
     return this.collectFrom(unsure(paths), ANY_FILE, (_, path) => this.filesAt(path));
   }
 
-  files(holding: string[] = []): Promise<FileAnalysis[]> {
-    return this.collect(holding.length > 0 ? allTexts(holding) : ANY_FILE, (_, path) => this.filesAt(path));
+  files(holding: string[] = [], test?: (text: string, path: string) => unknown): Promise<FileAnalysis[]> {
+    const clue = holding.length > 0 ? allTexts(holding) : ANY_FILE;
+    const admits = (text: string, path = '') => clue.admits(text) && Boolean(test?.(text, path));
+    return this.collect(test ? { ...clue, admits } : clue, (_, path) => this.filesAt(path));
   }
 
   namespaces(name?: string): Promise<Namespace[]> {
@@ -289,8 +291,8 @@ export class Project implements ProjectAnalysis {
     const { snapshot, options, problems, leftOut } = this;
     const admits = (path: string) => {
       const found = snapshot.get(content, path);
-      if (isSource(found)) return clue.admits(found.text);
-      if (found && (found.text === undefined || (isForUses && clue.admits(found.text))))
+      if (isSource(found)) return clue.admits(found.text, path);
+      if (found && (found.text === undefined || (isForUses && clue.admits(found.text, path))))
         leftOut.set(path, found.reason);
       return false;
     };

@@ -284,8 +284,8 @@ export interface ProjectAnalysis {
   file(path: string): FileAnalysis | undefined;
   /** `file` for each of many paths, walked ahead with pauses and progress. */
   walked(paths: readonly string[]): Promise<FileAnalysis[]>;
-  /** Every file, or only those whose text holds all of some words. */
-  files(holding?: string[]): Promise<FileAnalysis[]>;
+  /** Every file, or only those whose text holds all of some words. One that fails `test` is not analysed. */
+  files(holding?: string[], test?: (text: string, path: string) => unknown): Promise<FileAnalysis[]>;
   /** The namespace graph, or the parts of one namespace: a `.clj` and a `.cljs` twin, or two modules' `user`. */
   namespaces(name?: string): Promise<Namespace[]>;
   /** The project's files that `require` would load for a namespace from the file at `from`, nearest module first. */
@@ -321,7 +321,7 @@ export interface ProjectAnalysis {
   with(changes: readonly FileChange[]): ProjectAnalysis;
 }
 
-/** A file's text before and after a write. Undefined where it does not exist. */
+/** A file's text before and after a write, or undefined where it does not exist. A moved file has its old text at both paths. */
 export interface Revision {
   path: string;
   before: string | undefined;

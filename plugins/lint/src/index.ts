@@ -5,7 +5,7 @@ import { formatLint, linesForWrite } from './format.js';
 export default definePlugin(({ use, projectDir }) => {
   use('write-pipeline').add({
     previews: true,
-    async comment(files, removed = []) {
+    async comment(files, removed = [], signal) {
       const revisions = [...files, ...removed].flatMap(
         ({ path, before, after, movedFrom, removed: gone }) => [
           ...(movedFrom ? [{ path: movedFrom, before, after: undefined }] : []),
@@ -17,7 +17,7 @@ export default definePlugin(({ use, projectDir }) => {
       );
       return source.length > 0
         ? linesForWrite(
-            await use('analysis').introduced(source),
+            await use('analysis').introduced(source, { signal }),
             source.map(({ path }) => path),
             projectDir,
           )

@@ -10,7 +10,9 @@ export async function linkSplices(
   word: string,
   respell: (written: string, targets: NameId[], spot: Spot) => string | undefined,
 ): Promise<FileSplice[]> {
-  const files = await plan.project.files(['[[', word]);
+  const files = await plan.project.files(['[[', word], (text) =>
+    text.match(LINK)?.some((link) => link.includes(word)),
+  );
   return plan.flatMap(
     files.filter(({ problem, utf8 }) => utf8 && !problem),
     (file) =>

@@ -76,6 +76,8 @@ export function firstLines(lines: string[], limit = LISTED): string[] {
 export class Plan {
   /** Sentences for the reply. */
   readonly notes = new Set<string>();
+  /** The files that may have a use of what is to change, and do not parse. */
+  readonly broken = new Set<string>();
   readonly analysis: Analysis;
   readonly syntax: Syntax;
   readonly workspace: Workspace;
@@ -136,6 +138,7 @@ export class Plan {
     const view = this.project.with([]);
     const uses = await view.references(id);
     for (const path of view.foreign) this.foreign.add(path);
+    for (const { path } of view.broken) this.broken.add(path);
     return uses;
   }
 
@@ -264,7 +267,7 @@ export class Plan {
       movedTo
         ? [
             { path, before, after: undefined },
-            { path: movedTo, before: undefined, after: text },
+            { path: movedTo, before, after: text },
           ]
         : { path, before, after: text },
     );

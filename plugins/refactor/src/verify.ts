@@ -119,20 +119,15 @@ export async function checkFindings(plan: Plan): Promise<void> {
   throw plan.refusal(['the result would have these errors.', ...firstLines(lines, 10)].join('\n'));
 }
 
-/** A file that cannot be read as it should may hide a use: one that is not UTF-8 stops the work. */
+/** Call it after `usesOf`. A file that cannot be read as it should may hide a use: one that is not UTF-8 stops the work. */
 export async function checkUnreadable(plan: Plan, words: string[]): Promise<void> {
   const notUtf8 = (path: string) =>
     plan.refusal(`${plan.workspace.display(path)} may use the name, and is not UTF-8. Convert it first.`);
-  for (const path of plan.project.paths) {
-    const text = plan.project.file(path)?.text ?? '';
-    // UTF-16 with no byte order mark passes for UTF-8, with a zero beside each letter.
-    if (text.includes('\0') && words.every((word) => text.includes([...word].join('\0'))))
-      throw notUtf8(path);
-    await plan.pause();
-  }
-  for (const { path, utf8, problem } of await plan.project.files(words)) {
-    if (problem && !utf8) throw notUtf8(path);
-    if (problem)
-      plan.notes.add(`Unsure: ${plan.workspace.display(path)} has the name in it, and does not parse.`);
+  // UTF-16 has a zero beside each letter.
+  const [wide] = await plan.original.files(['\0', ...words.map((word) => [...word].join('\0'))]);
+  if (wide) throw notUtf8(wide.path);
+  for (const path of plan.broken) {
+    if (!plan.file(path).utf8) throw notUtf8(path);
+    plan.notes.add(`Unsure: ${plan.workspace.display(path)} has the name in it, and does not parse.`);
   }
 }

@@ -224,7 +224,7 @@ export interface WriteStep {
   /** Checks or improves a draft. Throws to refuse the whole write. Its splices go in as they are. */
   revise?(draft: Draft): Edit | undefined | Promise<Edit | undefined>;
   /** Lines for the end of the reply, once for each write or undo that landed. It cannot fail the write. */
-  comment?(files: WrittenFile[], removed?: WrittenFile[]): string[] | Promise<string[]>;
+  comment?(files: WrittenFile[], removed?: WrittenFile[], signal?: AbortSignal): string[] | Promise<string[]>;
 }
 
 export interface EditTool<Schema extends z.ZodObject> {

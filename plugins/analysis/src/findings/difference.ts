@@ -1,4 +1,3 @@
-import { extname } from 'node:path';
 import { NOWHERE, plain, signatureOf } from '../queries/walk.js';
 import type { NameId } from '../service.js';
 import { makesVar, setsUp } from '../walk/facts.js';
@@ -47,16 +46,15 @@ function ownPart(own: PlacedForm[], other: PlacedForm[]) {
 /** From the new name of each namespace that a write has only renamed, to its old one. */
 export type Renames = ReadonlyMap<string, string>;
 
-export function renamesAmong(removed: WalkedFile[], created: WalkedFile[]): Renames {
+/** The new name of a file's one namespace and its old one, if nothing else differs. */
+export function renameIn(before: WalkedFile, after: WalkedFile): [fresh: string, old: string] | undefined {
   const nameOf = ({ sections: [only, other] }: WalkedFile) => (other ? undefined : only?.namespace.name);
-  const pairs = created.flatMap((file) =>
-    removed.flatMap((gone): [string, string][] => {
-      const [fresh, old] = [nameOf(file), nameOf(gone)];
-      if (!fresh || !old || extname(file.path) !== extname(gone.path)) return [];
-      return file.text.replaceAll(fresh, old) === gone.text.replaceAll(fresh, old) ? [[fresh, old]] : [];
-    }),
-  );
-  return new Map(pairs);
+  const [fresh, old] = [nameOf(after), nameOf(before)];
+  if (!fresh || !old || fresh === old) return undefined;
+  const [longer, shorter] = fresh.length > old.length ? [fresh, old] : [old, fresh];
+  // Lines that were aligned to the name have shifted with it.
+  const spelt = ({ text }: WalkedFile) => text.replaceAll(longer, shorter).replace(/\n +/g, '\n');
+  return spelt(after) === spelt(before) ? [fresh, old] : undefined;
 }
 
 /** All that a file's one `ns` form sets up but its libraries, and each of those by what it is. */

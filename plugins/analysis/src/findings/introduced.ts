@@ -1,3 +1,4 @@
+import { extname } from 'node:path';
 import { type CallOptions, listed } from 'replwright/plugin';
 import type { Snapshot } from '../db/snapshot.js';
 import { isSource } from '../inputs/text.js';
@@ -12,9 +13,9 @@ import type { Finding, NameId, Revision } from '../service.js';
 import { bundledVars } from '../tables/runtime.js';
 import { addTo } from '../walk/facts.js';
 import { type PlacedForm, referredAs, type WalkedFile } from '../walk/file.js';
-import { split } from '../walk/names.js';
+import { CORE, munged, split } from '../walk/names.js';
 import { findingsIn } from './check.js';
-import { differenceOf, formsUsing, renamesAmong } from './difference.js';
+import { differenceOf, formsUsing, type Renames, renameIn } from './difference.js';
 import { retypedIn } from './retyped.js';
 import { doubtfulCalls, type Reshaped, reshapedIn, unchecked } from './unchecked.js';
 import type { Write } from './view.js';
@@ -119,6 +120,25 @@ function lostRequires({ file, snapshot }: Resolver, before: Snapshot, gone: Read
     }));
 }
 
+/** Whether a file belongs to a namespace, requires it or writes it out. Its text may only seem to. */
+function reaches({ sections, forms }: WalkedFile, name: string): boolean {
+  const spellings = [name, munged(name)];
+  return (
+    name === CORE ||
+    sections.some(
+      ({ namespace, mappings }) =>
+        namespace.name === name ||
+        mappings.libraries.some((one) => one.namespace === name) ||
+        [...mappings.imports.values()].flat().some((one) => spellings.includes(one.package)),
+    ) ||
+    forms.some(({ walked }) =>
+      walked.facts.uses.some(({ qualifier = '' }) =>
+        spellings.some((one) => qualifier.startsWith(one) && !/^\.[a-z]/.test(qualifier.slice(one.length))),
+      ),
+    )
+  );
+}
+
 /** What a write did that bears on other code. */
 interface Impact {
   altered: NameId[];
@@ -165,7 +185,7 @@ async function inCallers(
         const cause = resolver ? 'does not parse' : 'is over 1 MB';
         found.push(unchecked(path, `this file ${cause}, so its uses of ${subject} were not checked`));
       }
-      if (!resolver) return;
+      if (!resolver || !reaches(resolver.file, namespace)) return;
       const forms = formsOf(resolver.file);
       const fresh = yield* newFindings({ resolver, forms, altered: removed }, before, formsOf);
       const doubtful = doubtfulCalls(resolver, forms, reshaped, ({ walked }) => written.has(walked.text));
@@ -229,6 +249,25 @@ const lacksSource = ({ file, snapshot }: Resolver) =>
     ),
   );
 
+/** A moved file comes as two revisions that have one text `before`. */
+async function renamesIn(
+  revisions: readonly Revision[],
+  before: Snapshot,
+  after: Snapshot,
+  options: CallOptions,
+): Promise<Renames> {
+  const renames = new Map<string, string>();
+  const left = new Map(revisions.flatMap((one) => (one.after === undefined ? [[one.before, one.path]] : [])));
+  await paced(left.size > 0 ? revisions : [], options, function* ({ path, before: text }) {
+    const from = left.get(text);
+    if (!from || extname(from) !== extname(path)) return;
+    const [old, fresh] = [yield* resolverAt(before, from), yield* resolverAt(after, path)];
+    const rename = old && fresh && renameIn(old.file, fresh.file);
+    if (rename) renames.set(...rename);
+  });
+  return renames;
+}
+
 /** Undefined if the answer depends on which files there are, and the snapshot's listing `isCurrent` no more. */
 export async function introducedBy(
   revisions: readonly Revision[],
@@ -244,14 +283,7 @@ export async function introducedBy(
   const impact: Impact = { altered: [], gone: new Set(), reshaped: new Map(), written: new Set() };
   const { altered, gone } = impact;
   const unregistered: string[] = [];
-  const [removed, created]: [WalkedFile[], WalkedFile[]] = [[], []];
-  const moves = revisions.some((one) => one.after === undefined) ? revisions : [];
-  await paced(moves, options, function* ({ path, before: was, after: is }) {
-    if (was !== undefined && is !== undefined) return;
-    const resolver = yield* resolverAt(is === undefined ? before : after, path);
-    if (resolver) (is === undefined ? removed : created).push(resolver.file);
-  });
-  const renames = renamesAmong(removed, created);
+  const renames = await renamesIn(revisions, before, after, options);
   await paced(revisions, options, function* ({ path, after: text }) {
     if (isLong(before, path) || isLong(after, path)) {
       found.push(

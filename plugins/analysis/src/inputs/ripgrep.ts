@@ -3,7 +3,7 @@ import { ripgrepPath } from 'replwright/plugin';
 
 const SOURCE = ['--type-add', 'source:*.{clj,cljs,cljc,cljd,bb,lpy,edn}', '--type=source'];
 const FILES = ['--hidden', '--glob=!.git', '--no-ignore-dot', '--no-require-git', ...SOURCE];
-const SEARCH = ['--no-config', '--files-without-match', '--null', '--text'];
+const SEARCH = ['--no-config', '--files-without-match', '--null', '--text', '--encoding=none'];
 
 /**
  * The source files under some folders that ripgrep has read, and that do not match a pattern. Where its idea

@@ -16,14 +16,12 @@ function someOccurrence(
   return false;
 }
 
+const isWhole = (text: string, before: string, after: string, at: number) =>
+  !IN_NAME.test(after) && (!IN_NAME.test(before) || /^(\.-|->)$/.test(text.slice(at - 2, at)));
+
 /** Whether a word may stand as a whole name, or as the field in `.-name` or the class in `->Name`. */
 export const mayHoldName = (text: string, name: string): boolean =>
-  someOccurrence(
-    text,
-    name,
-    (before, after, at) =>
-      !IN_NAME.test(after) && (!IN_NAME.test(before) || /^(\.-|->)$/.test(text.slice(at - 2, at))),
-  );
+  someOccurrence(text, name, (before, after, at) => isWhole(text, before, after, at));
 
 /** The name in an `ns` form follows no bracket, as that in a libspec does. */
 export const mayDeclare = (text: string, namespace: string): boolean =>
@@ -52,7 +50,7 @@ export interface Clue {
   hints?: readonly string[];
   /** For ripgrep, the rarest first. Each matches a line of every text that is admitted. */
   patterns: readonly string[];
-  admits(text: string): boolean;
+  admits(text: string, path?: string): boolean;
 }
 
 export const ANY_FILE: Clue = { patterns: [], admits: () => true };
@@ -83,6 +81,9 @@ export const declaring = (namespace: string): Clue => ({
   admits: (text) => namespace === 'user' || mayDeclare(text, namespace),
 });
 
+/** What follows `app.cart` in `[app.cart.items :as items]`, which is another namespace and no class of that one. */
+const LONGER_LIBRARY = /\.[\w.-]+\s+:(as|refer)\b/y;
+
 /** A prefix list splits a name at a dot, and a class's package has underscores for its hyphens. */
 export function reaching(namespace: string | undefined): Clue {
   if (!namespace || namespace === CORE || namespace === 'user') return ANY_FILE;
@@ -98,11 +99,17 @@ export function reaching(namespace: string | undefined): Clue {
         (before, after, at) => opensList(before, after) && text[at + prefix.length + 1] !== ':',
       ),
     );
-  const whole = anyName(namespace, munged(namespace), 'in-ns');
+  const names = [namespace, munged(namespace), 'in-ns'];
+  const whole = anyName(...names);
+  const standsIn = (text: string) => (name: string) =>
+    someOccurrence(text, name, (before, after, at) => {
+      LONGER_LIBRARY.lastIndex = at + name.length;
+      return isWhole(text, before, after, at) && !(after === '.' && LONGER_LIBRARY.test(text));
+    });
   const lists = prefixes.length > 0 ? [String.raw`(^|[\s(\[])(${anyOf(prefixes)})([\s,(\[]([^:]|$)|$)`] : [];
   return {
     patterns: [[...whole.patterns, ...lists].join('|')],
-    admits: (text) => whole.admits(text) || inPrefixList(text),
+    admits: (text) => names.some(standsIn(text)) || inPrefixList(text),
   };
 }
 

@@ -42,10 +42,13 @@ export async function subjectNamed(plan: Plan, symbol: string, path?: string): P
   const isAmbiguous = unique(pathsOf(given).map((one) => plan.analysis.modules.of(one)?.folder)).length > 1;
   const holding = pathsOf(await plan.project.namespaces(namespace));
   const choice = new ChosenModules(plan, id, pathsOf(given), holding, isAmbiguous ? path : undefined);
-  await checkUnreadable(plan, [name, ...namespace.split(/[.-]/)]);
   for (const file of await plan.project.files([name, namespace])) if (file.problem) plan.open(file.path);
   await noteDiscarded(plan, [id]);
-  const references = async () => onceEach(choice.select(await plan.usesOf(id)));
+  const references = async () => {
+    const uses = await plan.usesOf(id);
+    await checkUnreadable(plan, [name, ...namespace.split(/[.-]/)]);
+    return onceEach(choice.select(uses));
+  };
   return {
     id,
     definitions: [

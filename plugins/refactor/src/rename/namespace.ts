@@ -4,7 +4,15 @@ import { counted, literalPattern, munged, namespacePath } from 'replwright/plugi
 import type { NameId, Namespace, Reference } from 'replwright/services';
 import { linkSplices } from '../links.js';
 import { asCode, nameOrOwner, noteMentions, wholeName } from '../mentions.js';
-import { groupBy, isNamespaceName, isReaderTable, sourceFolderOf, split, unique } from '../names.js';
+import {
+  groupBy,
+  isDataFile,
+  isNamespaceName,
+  isReaderTable,
+  sourceFolderOf,
+  split,
+  unique,
+} from '../names.js';
 import { type FileSplice, type Plan, replacing } from '../plan.js';
 import { ChosenModules } from '../reach.js';
 import { isRelative, pathFrom, relativePathSplices } from '../requires/relative-paths.js';
@@ -126,8 +134,13 @@ async function renameOne(
       ? []
       : qualifierSplices(plan, reference, renaming);
   });
-  const naming = async (word: string) =>
-    (await plan.project.files([word])).filter(({ path }) => choice.covers(path));
+  const importers = unique(references.filter(({ role }) => role === 'class').map(({ path }) => path));
+  // In code, only a quoted name is looked at.
+  const quoted = new RegExp(`'[\\s,]*${wholeName(old)}`, 'u');
+  const naming = await plan.project.files(
+    [old],
+    (text, path) => choice.covers(path) && (isDataFile(path, text) || quoted.test(text)),
+  );
   const links = await linkSplices(plan, old, (written, _, { path }) =>
     choice.covers(path) && (written === old || written.startsWith(`${old}/`))
       ? fresh + written.slice(old.length)
@@ -137,10 +150,8 @@ async function renameOne(
   const splices = [
     ...spliced,
     ...links,
-    ...(await plan.flatMap(await naming(munged(old)), (file) =>
-      importSplices(plan, file, classes, renaming),
-    )),
-    ...(await plan.flatMap(await naming(old), (file) => settingSplices(plan, file, renaming))),
+    ...(await plan.flatMap(importers, (path) => importSplices(plan, plan.file(path), classes, renaming))),
+    ...(await plan.flatMap(naming, (file) => settingSplices(plan, file, renaming))),
     ...sections.flatMap((section) => loadSplices(plan, section, renaming)),
     ...moving.flatMap((section) => relativePathSplices(plan, section, fresh)),
   ];

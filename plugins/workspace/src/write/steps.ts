@@ -90,7 +90,7 @@ export class Steps {
     for (const added of this.active()) if (!added.step.repairs) await this.ask(added, draft);
   }
 
-  async comments(written: WrittenFile[], dryRun = false): Promise<string[]> {
+  async comments(written: WrittenFile[], signal: AbortSignal | undefined, dryRun = false): Promise<string[]> {
     const files = written.filter(({ removed }) => !removed);
     const gone = written.filter(({ removed }) => removed);
     const seconds = secondsFor(files.reduce((sum, { after }) => sum + after.length, 0));
@@ -100,7 +100,7 @@ export class Steps {
       const fault = (what: string) =>
         `${dryRun ? 'The' : 'The write has landed, but the'} plugin ${plugin.id} ${what}, so its comments are missing.`;
       try {
-        lines.push(...((await within(seconds, step.comment?.(files, gone), fault)) ?? []));
+        lines.push(...((await within(seconds, step.comment?.(files, gone, signal), fault)) ?? []));
       } catch (error) {
         lines.push(error instanceof Overdue ? error.message : fault(`failed (${messageOf(error)})`));
         this.log.error(`The plugin ${plugin.id} failed to comment on a write: ${messageOf(error)}`);

@@ -73,7 +73,7 @@ export class Writer {
       );
     };
     const commentsOn = (finished: Finished[]) =>
-      steps.comments(finished.map(({ file }) => file).filter(differs), dryRun);
+      steps.comments(finished.map(({ file }) => file).filter(differs), signal, dryRun);
     if (dryRun) {
       const drafts = await this.finish(jobs, undefined, signal);
       return resultOf(drafts, await commentsOn(drafts));
@@ -114,7 +114,11 @@ export class Writer {
       },
     );
     const files = asWritten(swaps.toReversed());
-    return this.prepared(files, [...(await steps.comments(files.filter(differs))), ...notices], false);
+    return this.prepared(
+      files,
+      [...(await steps.comments(files.filter(differs), signal)), ...notices],
+      false,
+    );
   }
 
   track(): ReturnType<Workspace['track']> {
