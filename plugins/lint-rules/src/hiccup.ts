@@ -27,18 +27,20 @@ function* inChild(code: Code, child: SyntaxNode): Generator<ComponentUse> {
   }
 }
 
-function* inMarkup(code: Code, node: SyntaxNode): Generator<ComponentUse> {
-  if (node.kind.endsWith('quote')) return;
-  const forms = code.forms(node);
-  const head = forms[0]?.text ?? '';
+function inMarkup(code: Code, node: SyntaxNode, found: ComponentUse[] = []): ComponentUse[] {
+  const forms = node.kind === 'quote' || node.kind === 'syntax-quote' ? [] : code.forms(node);
+  const head = forms[0];
   const isMarkup =
     node.kind === 'vector'
-      ? TAG.test(head) || /^\{:(style|class)\s/.test(forms[1]?.text ?? '')
-      : /render|as-element/.test(head) && RENDERS.test(callAt(code, node)?.id ?? '');
+      ? isTag(head) || (forms[1]?.kind === 'map' && /^\{:(style|class)\s/.test(forms[1].text))
+      : head?.kind === 'symbol' &&
+        /render|as-element/.test(head.text) &&
+        RENDERS.test(callAt(code, node)?.id ?? '');
   for (const form of forms) {
-    if (isMarkup) yield* inChild(code, form);
-    if (form.children.length > 0) yield* inMarkup(code, form);
+    if (isMarkup) found.push(...inChild(code, form));
+    if (form.children.length > 0) inMarkup(code, form, found);
   }
+  return found;
 }
 
 /** Two rules ask about the same form in turn. */

@@ -8,8 +8,10 @@ export const holds = ({ start, end }: SyntaxNode, offset: number): boolean => st
 
 /** The forms around an offset, outermost first. */
 export function formsDownTo(root: SyntaxNode, offset: number): SyntaxNode[] {
-  const inner = root.forms.find((form) => holds(form, offset));
-  return inner ? [root, ...formsDownTo(inner, offset)] : [root];
+  const around: SyntaxNode[] = [];
+  const isAround = (form: SyntaxNode) => holds(form, offset);
+  for (let node: SyntaxNode | undefined = root; node; node = node.forms.find(isAround)) around.push(node);
+  return around;
 }
 
 /** The key that a name in `:keys`, `:strs` or `:syms` stands for, as it would be written. */
@@ -47,6 +49,7 @@ function pathIn(code: Code, { bare }: SyntaxNode, offset: number, mapPrefix?: st
 /** A local, which reads its pattern only when it is asked. */
 export class BoundLocal implements Binding {
   readonly uses: number[] = [];
+  private enclosing: SyntaxNode[] | undefined;
 
   constructor(
     private readonly code: Code,
@@ -94,7 +97,8 @@ export class BoundLocal implements Binding {
   }
 
   private get around(): SyntaxNode[] {
-    return this.start === undefined ? [] : formsDownTo(this.code.node, this.start);
+    this.enclosing ??= this.start === undefined ? [] : formsDownTo(this.code.node, this.start);
+    return this.enclosing;
   }
 
   private fixedParameters(): number {

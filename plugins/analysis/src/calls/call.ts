@@ -18,6 +18,12 @@ export function macrosAround(around: Surroundings): UnknownMacro[] {
   return found;
 }
 
+function isSuspected(head: SyntaxNode, around: Surroundings): boolean {
+  for (let { call } = around; call; call = call.head.around.call)
+    if (call.suspects?.has(head.text)) return true;
+  return false;
+}
+
 /** What a call needs of its form, beyond what is public. */
 export interface Names extends Code {
   readonly runtimes: readonly Runtime[];
@@ -28,6 +34,9 @@ export interface Names extends Code {
 /** A call, which resolves its names only when it is asked. */
 export class SeenCall implements Call {
   readonly node: SyntaxNode;
+  readonly head: SyntaxNode;
+  readonly sure: boolean;
+  readonly runtimes: readonly Runtime[];
   steps: readonly Call[] = NONE;
   bodies: readonly FunctionBody[] = NONE;
   bindingVectors: Call['bindingVectors'] = NONE;
@@ -35,7 +44,6 @@ export class SeenCall implements Call {
   private meaning: Meaning | undefined;
   private given: Forms | undefined;
   private core: string | undefined | null = null;
-  private isSure: boolean | undefined;
 
   constructor(
     readonly code: Names,
@@ -45,11 +53,11 @@ export class SeenCall implements Call {
     /** It is a step of `.` or `..`, so that its head names a member whatever else has that name. */
     private readonly isMember = false,
   ) {
-    this.node = asWritten(seen.form);
-  }
-
-  get head(): SyntaxNode {
-    return this.seen.head;
+    const { form, head, placement, quoted, around } = seen;
+    this.node = asWritten(form);
+    this.head = head;
+    this.sure = placement !== 'operand' && !quoted && !around.unchecked && !isSuspected(head, around);
+    this.runtimes = quoted ? NONE : compilersOf(around, code.runtimes);
   }
 
   get callee(): Meaning {
@@ -88,16 +96,6 @@ export class SeenCall implements Call {
     return this.seen.placement;
   }
 
-  get sure(): boolean {
-    const { placement, quoted, around, head } = this.seen;
-    this.isSure ??=
-      placement !== 'operand' &&
-      !quoted &&
-      !around.unchecked &&
-      !this.macros.some(({ mayBind }) => mayBind.has(head.text));
-    return this.isSure;
-  }
-
   get macros(): UnknownMacro[] {
     return macrosAround(this.seen.around);
   }
@@ -108,10 +106,6 @@ export class SeenCall implements Call {
 
   get dormant(): boolean {
     return this.seen.around.dormant;
-  }
-
-  get runtimes(): readonly Runtime[] {
-    return this.quoted ? NONE : compilersOf(this.seen.around, this.code.runtimes);
   }
 
   get recurArity(): number | undefined {

@@ -92,10 +92,11 @@ class SeenCode implements Names, Observer {
     return bare.kind === 'fn' ? { kind: 'lambda', body: call } : { kind: 'call', call };
   }
 
-  named({ kind, text, start, end }: SyntaxNode): Meaning {
+  named({ kind, text, start }: SyntaxNode): Meaning {
     if (kind !== 'symbol' && kind !== 'keyword') return OTHER;
     // In `{:keys [app/id]}` the local starts after the slash.
-    const binding = this.localsAt.get(start) ?? this.localsAt.get(end - text.replace(/^.*[/:]/, '').length);
+    const last = Math.max(text.lastIndexOf('/'), text.lastIndexOf(':'));
+    const binding = this.localsAt.get(start) ?? (last < 0 ? undefined : this.localsAt.get(start + last + 1));
     if (binding) return text.includes('.') && text !== binding.name ? OTHER : { kind: 'local', binding };
     if (SPECIAL_FORMS.has(text)) return { kind: 'var', id: `${CORE}/${text}` };
     const use = this.useAt(start);

@@ -58,6 +58,13 @@ const isLookedUp = (use: NameUse) =>
     use.role === 'export' ||
     (use.role === 'auto-keyword' && use.qualifier !== undefined));
 
+function lookUpOnce(resolver: Resolver, use: NameUse, form: PlacedForm, runtime: Runtime): Lookup {
+  const known = use.role === 'code' ? resolver.knownAt(use, form) : undefined;
+  if (!known?.isFixed) return lookUp(resolver, use, form, runtime);
+  known[runtime] ??= lookUp(resolver, use, form, runtime);
+  return known[runtime];
+}
+
 /** Walks, in steps, those of some libraries that the check of a form would otherwise walk at once. */
 function* librariesOf(form: PlacedForm, { snapshot, file }: Resolver, unread: Set<LibraryFact>): Steps {
   const { aliases, refers } = form.section.mappings;
@@ -143,7 +150,7 @@ class Check {
         const lookup: Lookup =
           use.role === 'auto-keyword'
             ? { state: form.part.mappings.aliases.has(use.qualifier ?? '') ? 'unknown' : 'unqualified' }
-            : lookUp(resolver, use, form.placed, runtime);
+            : lookUpOnce(resolver, use, form.placed, runtime);
         if (lookup.state !== 'var' && lookup.state !== 'unknown') this.doubts--;
         const found =
           lookup.state === 'unknown' ? [] : this.verdicts(new SymbolView(use, lookup, runtime, form));

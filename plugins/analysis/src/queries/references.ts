@@ -33,7 +33,7 @@ export function referenceOf(resolver: Resolver, use: NameUse, form: PlacedForm):
     qualifier: use.qualifier,
     token: { start: by + use.from, end: role === 'class' && text[end] === '.' ? end + 1 : end },
     role,
-    targets: resolver.targets(use, form),
+    targets: resolver.targets(use, form).slice(),
     doubt: doubtAbout(use),
     args: use.args,
     impliedBy: impliedBy && { start: by + impliedBy.start, end: by + impliedBy.end },

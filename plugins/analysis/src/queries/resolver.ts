@@ -1,6 +1,6 @@
 import type { Snapshot } from '../db/snapshot.js';
 import { remembered } from '../remembered.js';
-import type { NameId } from '../service.js';
+import type { Lookup, NameId } from '../service.js';
 import { bundledVars, DEFAULT_IMPORTS, type Runtime } from '../tables/runtime.js';
 import { isKeyword, type LibraryFact, type NameUse, type OpaqueCall } from '../walk/facts.js';
 import type { PlacedDefinition, PlacedForm, Section, WalkedFile } from '../walk/file.js';
@@ -19,10 +19,22 @@ export function hiddenBy({ name, qualifier, start, around }: NameUse): OpaqueCal
   return undefined;
 }
 
+interface KnownName extends Record<Runtime, Lookup | undefined> {
+  qualifier: string | undefined;
+  platform: string | undefined;
+  section: Section;
+  /** Whether its meaning is the same at every place. Only then are the targets and the lookups kept. */
+  isFixed: boolean;
+  targets: NameId[] | undefined;
+  /** The same name with another qualifier, platform or section. */
+  next: KnownName | undefined;
+}
+
 /** Tells what the names in one file mean, across files. */
 export class Resolver {
   private readonly parts = new Map<string, Part[]>();
   private readonly ownParts = new Map<Section, Part[]>();
+  private readonly names = new Map<string, KnownName>();
 
   constructor(
     readonly snapshot: Snapshot,
@@ -84,7 +96,38 @@ export class Resolver {
     return mappings.referred(name, platform, offers);
   }
 
+  /** A name in code means the same all through its section, unless the section defines it. */
   targets(use: NameUse, site: Site): NameId[] {
+    if (use.role !== 'code') return this.resolve(use, site);
+    const known = this.knownAt(use, site);
+    if (known.targets) return known.targets;
+    const targets = this.resolve(use, site);
+    if (known.isFixed) known.targets = targets;
+    return targets;
+  }
+
+  /** What has been worked out for the uses of one name, with one qualifier and platform, in a section. */
+  knownAt({ name, qualifier, around: { platform } }: NameUse, { section }: Site): KnownName {
+    const first = this.names.get(name);
+    for (let known = first; known; known = known.next)
+      if (known.qualifier === qualifier && known.platform === platform && known.section === section)
+        return known;
+    const isFixed = qualifier !== undefined || this.ownDefinitions(name, section).length === 0;
+    const known = {
+      qualifier,
+      platform,
+      section,
+      isFixed,
+      next: first,
+      targets: undefined,
+      clj: undefined,
+      cljs: undefined,
+    };
+    this.names.set(name, known);
+    return known;
+  }
+
+  private resolve(use: NameUse, site: Site): NameId[] {
     const { name, qualifier, role, around } = use;
     const { mappings, namespace } = site.section;
     const qualified = (alias: string) =>

@@ -32,7 +32,7 @@ const untabled = new Map<object, ValueType>();
 /** The table speaks for ClojureScript's namespaces too. Null for a var that is not bundled. */
 function bundledType(id: string, runtime: Runtime): Known | null {
   const tabled = tabledFunctions().get(id);
-  if (tabled) return tabled;
+  if (tabled || !id.startsWith('cl')) return tabled ?? null;
   const [namespace = '', name] = splitSymbol(id);
   const vars = bundledVars(namespace, runtime);
   const known = vars?.get(name);
@@ -216,7 +216,7 @@ export const digestOfTypes = (types: unknown): string => digestOf(JSON.stringify
 /** The types of the vars that one file's code uses. */
 export class UsedTypes {
   private readonly own: OwnTypes;
-  private readonly types = new Map<string, Known>();
+  private readonly types = new Map<readonly Runtime[], Map<string, Known>>();
 
   constructor(
     private readonly resolver: Resolver,
@@ -227,17 +227,21 @@ export class UsedTypes {
   }
 
   readonly of = (id: string, runtimes: readonly Runtime[]): Known =>
-    remembered(this.types, `${runtimes} ${id}`, () => {
-      const { resolver } = this;
-      const [namespace = '', name] = splitSymbol(id);
-      const [part, twin] = resolver
-        .partsOf(namespace)
-        .filter(
-          ({ file, section }) =>
-            section.vars.has(name) && runtimes.some((one) => file.runtimes.includes(one)),
-        );
-      if (!part || twin || this.own.replaces(name)) return undefined;
-      if (this.isPartial && part.key === resolver.file.path) return this.own.of(id);
-      return resolver.snapshot.get(varTypes, part.key).types.get(id);
-    });
+    remembered(
+      remembered(this.types, runtimes, () => new Map<string, Known>()),
+      id,
+      () => {
+        const { resolver } = this;
+        const [namespace = '', name] = splitSymbol(id);
+        const [part, twin] = resolver
+          .partsOf(namespace)
+          .filter(
+            ({ file, section }) =>
+              section.vars.has(name) && runtimes.some((one) => file.runtimes.includes(one)),
+          );
+        if (!part || twin || this.own.replaces(name)) return undefined;
+        if (this.isPartial && part.key === resolver.file.path) return this.own.of(id);
+        return resolver.snapshot.get(varTypes, part.key).types.get(id);
+      },
+    );
 }

@@ -34,6 +34,7 @@ export function platformsIn(node: SyntaxNode, found = new Set([':clj', ':cljs'])
 
 export const FEATURES = { clj: ':clj', cljs: ':cljs' } as const;
 
+const NONE: readonly Runtime[] = [];
 const BOTH: readonly Runtime[] = ['clj', 'cljs'];
 const JVM: readonly Runtime[] = ['clj'];
 const JAVASCRIPT: readonly Runtime[] = ['cljs'];
@@ -55,6 +56,7 @@ export function compilersOf(
   { dormant, unchecked, platform }: Surroundings,
   file: readonly Runtime[],
 ): readonly Runtime[] {
-  if (dormant || unchecked || (platform && !isMainPlatform(platform))) return [];
-  return platform ? runtimesOn(platform, file).filter((runtime) => file.includes(runtime)) : file;
+  if (dormant || unchecked || (platform && !isMainPlatform(platform))) return NONE;
+  const own = runtimesOn(platform, file);
+  return file.includes(own[0] as Runtime) ? own : NONE;
 }

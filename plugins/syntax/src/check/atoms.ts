@@ -31,6 +31,7 @@ export function badEscape(text: string): number {
 
 /** Symbols and keywords. */
 export function nameFault(text: string, allowsInnerColons: boolean): string | undefined {
+  if (text !== ':' && !text.includes('/') && !text.includes(':', 1)) return undefined;
   const emptyPart =
     text.length > 1 &&
     (text.startsWith('/') || (text.endsWith('/') && !text.endsWith('//') && text !== ':/'));

@@ -9,6 +9,7 @@ export type Report = (offset: number, message: string) => void;
 
 /** Comparing longer keys at every level of nesting would take quadratic time. */
 const LONGEST_KEY = 1000;
+const UNIQUE = new Set(['regex', 'fn', 'syntax-quote', 'eval', 'tagged', 'symbolic']);
 const NO_METADATA = new Set(['number', 'string', 'keyword', 'char', 'literal', 'regex']);
 const NOT_METADATA = new Set(['number', 'char', 'literal', 'regex', 'list', 'set', 'fn']);
 
@@ -20,8 +21,7 @@ const varies = ({ kind, children }: SyntaxNode): boolean =>
 
 /** Whether two forms that are written alike are sure to read as equal. */
 function comparable(node: SyntaxNode): boolean {
-  const unique = ['regex', 'fn', 'syntax-quote', 'eval', 'tagged', 'symbolic'].includes(node.kind);
-  return !unique && !varies(node) && node.forms.every(comparable);
+  return !UNIQUE.has(node.kind) && !varies(node) && node.forms.every(comparable);
 }
 
 /** How many forms a platform reads in the place of some. NaN where a prefix or `#_` stands before a conditional. */
