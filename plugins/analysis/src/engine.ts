@@ -7,7 +7,9 @@ import { AnalysedFile } from './file.js';
 import { introducedBy } from './findings/introduced.js';
 import { Indexer } from './indexer.js';
 import type { Inputs } from './inputs/inputs.js';
+import type { LibraryIndex } from './inputs/libraries/index.js';
 import { isFolder } from './inputs/modules/disk.js';
+import type { ModuleIndex } from './inputs/modules/index.js';
 import type { Paths } from './inputs/paths.js';
 import { SourceFiles } from './inputs/source-files.js';
 import { inSlices, reporting } from './pace.js';
@@ -38,16 +40,21 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced' | 'file'>
 
   /** `room` multiplies the memory that answers may take. */
   constructor(
-    private readonly inputs: Omit<Inputs, 'paths'>,
+    private readonly inputs: Omit<Inputs, 'paths'> & { modules: ModuleIndex; libraries: LibraryIndex },
     projectFiles: ProjectFiles,
     stateDir: string,
     room?: number,
   ) {
     const { projectDir, syntax, modules } = inputs;
-    this.files = new SourceFiles(projectDir, projectFiles, syntax, modules);
-    this.indexer = new Indexer(stateDir, projectDir, () => this.files.listing.folders);
+    this.files = new SourceFiles(projectDir, projectFiles, syntax);
+    this.indexer = new Indexer(stateDir, projectDir, () => ({
+      folders: this.files.listing.folders,
+      builds: modules.builds,
+    }));
     this.database = new Database((digest) => this.indexer.shelf.read(digest), room);
-    this.files.listing.folders = this.indexer.restore(this.database) ?? this.files.listing.folders;
+    const saved = this.indexer.restore(this.database);
+    if (saved) this.files.listing.folders = saved.folders;
+    for (const [file, build] of saved?.builds ?? []) modules.builds.set(file, build);
   }
 
   async project({ folders = [], expected, ...options }: ProjectOptions = {}): Promise<ProjectAnalysis> {
@@ -59,8 +66,8 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced' | 'file'>
     const [pattern] =
       expected && this.files.listing.folders.byPath.size === 0 ? clueTo(expected).patterns : [];
     const early = pattern && setTimeout(() => text.filesWithout(pattern).catch(() => {}), LISTING_MS);
-    const listing = this.files.current(signal, outside).finally(() => clearTimeout(early));
-    const snapshot = this.snapshotOf(await reporting('Listing files', options, listing));
+    const taking = this.snapshotNow(signal, outside).finally(() => clearTimeout(early));
+    const snapshot = await reporting('Listing files', options, taking);
     const index: Index = (one, paths) =>
       this.indexer.codesOf(one, paths, one === snapshot && outside.length === 0);
     return new Project(new Finder(snapshot, signal, index, text), options);
@@ -80,22 +87,22 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced' | 'file'>
   private async check(revisions: readonly Revision[], options: CallOptions): Promise<Finding[]> {
     const { signal } = options;
     const index: Index = (snapshot, paths) => this.indexer.codesOf(snapshot, paths, false);
-    const check = (paths: Paths, isCurrent: () => Promise<boolean>) =>
-      introducedBy(revisions, this.snapshotOf(paths), index, options, isCurrent);
+    const check = (snapshot: Snapshot, isCurrent: () => Promise<boolean>) =>
+      introducedBy(revisions, snapshot, index, options, isCurrent);
     // Most writes bring no finding and bear on no other file, and it takes no fresh listing to tell so.
     const known = this.files.last;
+    const isCurrent = async () => (await this.snapshotNow(signal)).inputs.paths === known;
     return (
-      (known && (await check(known, async () => (await this.files.current(signal)) === known))) ??
-      (await check(await this.files.current(signal), async () => true)) ??
+      (known && (await check(this.snapshotOf(known), isCurrent))) ??
+      (await check(await this.snapshotNow(signal), async () => true)) ??
       []
     );
   }
 
   async file(path: string, text: string): Promise<FileAnalysis> {
     const at = this.inputs.syntax.isClojure(path, text) ? path : `${path}.cljc`;
-    const snapshot = this.snapshotOf(this.files.last ?? (await this.files.current(undefined))).with([
-      { path: at, text },
-    ]);
+    const { last } = this.files;
+    const snapshot = (last ? this.snapshotOf(last) : await this.snapshotNow()).with([{ path: at, text }]);
     await inSlices(snapshot.getting(walk, at));
     return new AnalysedFile(snapshot, sourceAt(snapshot, at) ?? { path: at, text, utf8: true });
   }
@@ -104,7 +111,13 @@ export class Engine implements Pick<Analysis, 'project' | 'introduced' | 'file'>
     return this.indexer.close();
   }
 
-  private snapshotOf(paths: Paths): Snapshot {
-    return new Snapshot(this.database, { ...this.inputs, paths });
+  private async snapshotNow(signal?: AbortSignal, outside?: readonly string[]): Promise<Snapshot> {
+    const modules = this.inputs.modules.now();
+    return this.snapshotOf(await this.files.current(modules, signal, outside), modules);
+  }
+
+  private snapshotOf(paths: Paths, modules = this.inputs.modules.now()): Snapshot {
+    const libraries = this.inputs.libraries.now(modules);
+    return new Snapshot(this.database, { ...this.inputs, paths, modules, libraries });
   }
 }

@@ -7,6 +7,7 @@ import { digestOf } from './db/query.js';
 import { Shelf } from './db/shelf.js';
 import type { QueryOf, Snapshot } from './db/snapshot.js';
 import type { Folders } from './inputs/listing.js';
+import type { KnownBuilds } from './inputs/modules/index.js';
 import { every, inSlices, type Steps, whileIdle } from './pace.js';
 import { meanings, terms } from './queries/meanings.js';
 import { inRequireOrder } from './queries/passes.js';
@@ -18,10 +19,15 @@ const WORTH_SAVING = 500;
 /** Indexing waits this long, so that the search which started it is answered first. */
 const DELAY_MS = 200;
 
-interface Catalogue {
+/** The inputs that are worth keeping, each with its stamps. */
+interface KnownInputs {
+  folders: Folders;
+  builds: KnownBuilds;
+}
+
+interface Catalogue extends KnownInputs {
   /** The answers of another build of the analysis may differ. */
   build: string;
-  folders: Folders;
   graph: GraphData;
 }
 
@@ -47,18 +53,18 @@ export class Indexer {
   constructor(
     stateDir: string,
     projectDir: string,
-    private readonly folders: () => Folders,
+    private readonly inputs: () => KnownInputs,
   ) {
     this.shelf = new Shelf(join(stateDir, 'index', digestOf(projectDir)));
   }
 
-  /** Lets a database take up the saved answers, and gives the saved listing. */
-  restore(database: Database): Folders | undefined {
+  /** Lets a database take up the saved answers, and gives the saved inputs. */
+  restore(database: Database): KnownInputs | undefined {
     const catalogue = this.shelf.read(CATALOGUE) as Catalogue | undefined;
     if (catalogue?.build !== this.build) return undefined;
     this.graph = new Graph(catalogue.graph);
     database.saved = (query, key) => this.graph?.memoOf(query, key, database.entryOf.bind(database));
-    return catalogue.folders;
+    return catalogue;
   }
 
   /** For each path, the codes of its terms if the index has them. With `follows`, it then works out the others. */
@@ -119,7 +125,7 @@ export class Indexer {
     this.unsaved = 0;
     const graph = await inSlices(graphOf(snapshot, terms, snapshot.inputs.paths.all));
     this.graph = new Graph(graph);
-    this.shelf.write(CATALOGUE, { build: this.build, folders: this.folders(), graph } satisfies Catalogue);
+    this.shelf.write(CATALOGUE, { build: this.build, ...this.inputs(), graph } satisfies Catalogue);
     const kept = new Set([CATALOGUE]);
     for (const [{ query }, { digest }] of snapshot.answers) if (query.isStored) kept.add(digest);
     await this.shelf.keepOnly((name) => kept.has(name));

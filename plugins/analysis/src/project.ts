@@ -259,10 +259,10 @@ export class Project implements ProjectAnalysis {
     return [...found.values()].flat();
   }
 
-  /** A namespace is mostly in the file that its name asks for, which spares a search. */
+  /** A namespace is mostly in the file that its name asks for, which spares a search of the texts. */
   private async declares(namespace: string): Promise<boolean> {
     const { snapshot, options } = this;
-    const [placed] = snapshot.get(providers, namespace);
+    const [placed] = (await this.finder.isIndexed()) ? [] : snapshot.get(providers, namespace);
     const file = placed ? await inSlices(snapshot.getting(outline, placed), options.signal) : undefined;
     return (
       file?.namespaces.some(({ name }) => name === namespace) || (await this.namespaces(namespace)).length > 0

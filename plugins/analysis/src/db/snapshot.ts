@@ -1,6 +1,7 @@
 import type { Inputs } from '../inputs/inputs.js';
 import { uniqueStamp } from '../inputs/stamp.js';
 import { atOnce, isSteps, type Steps } from '../pace.js';
+import { remembered } from '../remembered.js';
 import type { FileChange } from '../service.js';
 import { type Database, type Entry, heldBy, type Memo, type Query, register } from './database.js';
 import { type Definition, digestOf } from './query.js';
@@ -39,6 +40,7 @@ export class Snapshot {
   readonly answers = new Map<Entry, Memo>();
   /** How many answers had to be computed, inputs aside. */
   computed = 0;
+  private readonly inputValues = new Map<QueryOf<unknown>, Map<string, unknown>>();
 
   constructor(
     private readonly database: Database,
@@ -88,10 +90,10 @@ export class Snapshot {
     frame?.reads?.set(frame.entry, uniqueStamp());
   }
 
-  /** The digest of the answer. That of an input is not remembered, as a search takes thousands. */
+  /** The digest of the answer. An input gets no entry, as a search takes thousands. */
   digest(query: QueryOf<unknown>, key: string): string | undefined {
     if (query.input && !(this.onDisk && query.input.isPlanned(this, key)))
-      return query.digest?.(query.compute(this.onDisk ?? this, key, []), key);
+      return query.digest?.((this.onDisk ?? this).input(query, key), key);
     if (!this.knownEntry(query, key)) this.get(query, key);
     return this.knownDigest(query, key);
   }
@@ -164,10 +166,15 @@ export class Snapshot {
     }
   };
 
+  private input(query: QueryOf<unknown>, key: string): unknown {
+    const values = remembered(this.inputValues, query, () => new Map<string, unknown>());
+    return remembered(values, key, () => query.compute(this, key, []));
+  }
+
   private inputOf(entry: Entry): Memo | undefined {
     const [query, { key }] = [entry.query as QueryOf<unknown>, entry];
     if (this.onDisk && !query.input?.isPlanned(this, key)) return this.onDisk.holding(entry);
-    const value = query.compute(this, key, []);
+    const value = this.input(query, key);
     return { digest: query.digest?.(value, key) ?? '', reads: [], digests: [], held: { value } };
   }
 

@@ -3,9 +3,11 @@ import { dirname, extname, relative, sep } from 'node:path';
 import { codeOf, isInside, realPathOf } from 'replwright/plugin';
 import type { Syntax } from 'replwright/services';
 import { every, type Steps } from '../pace.js';
+import { remembered } from '../remembered.js';
 import { munged } from '../walk/names.js';
 import type { Folder } from './listing.js';
-import type { Modules } from './modules/types.js';
+import { BUILD_FILES } from './modules/builds.js';
+import type { Module, Modules } from './modules/types.js';
 import { type Stamp, stampOf, statOf } from './stamp.js';
 import { isSource, readContent } from './text.js';
 
@@ -41,23 +43,36 @@ function whileUnchanged<Value>(known: Stamped<Value>, path: string, find: () => 
   return value;
 }
 
+/** What holds for as long as a listing does. */
+function tablesOf(files: readonly string[]) {
+  return {
+    listed: new Set(files),
+    builds: files.filter((path) => BUILD_FILES.has(path.slice(path.lastIndexOf(sep) + 1))),
+    /** The folders of the class path under which git would track all. */
+    whole: new Set<string>(),
+  };
+}
+
 /** Finds the source that the build files put on the class path, whatever git makes of it. */
 export class ClassPathFiles {
   private readonly entries: Stamped<{ path: string; entry: Dirent }[]> = new Map();
+  private readonly listings = new WeakMap<readonly string[], ReturnType<typeof tablesOf>>();
   private readonly namespaces: Stamped<string | undefined> = new Map();
 
   constructor(
     private readonly projectDir: string,
-    private readonly modules: Modules,
     private readonly syntax: Syntax,
   ) {}
 
-  /** `listed` and `known` are the files and the folders that git would track. */
-  *besides(listed: ReadonlySet<string>, known: ReadonlyMap<string, Folder>): Steps<Unlisted> {
+  /** `files` and `known` are the files and the folders that git would track. */
+  *besides(files: readonly string[], known: ReadonlyMap<string, Folder>, modules: Modules): Steps<Unlisted> {
+    const { listed, builds, whole } = remembered(this.listings, files, () => tablesOf(files));
     const found: Unlisted = { own: [], foreign: [], unread: new Map() };
     const taken = new Set<string>();
     const isDue = every(64);
-    for (const root of this.roots(listed)) {
+    for (const root of this.roots(modules.among(builds))) {
+      if (whole.has(root)) continue;
+      let isAllTracked = true;
       /** Each real folder, to its path from the root or from the last link. */
       const folders = new Map([[root, '']]);
       for (const [folder, resource] of folders) {
@@ -68,6 +83,7 @@ export class ClassPathFiles {
         const isWanted = (path: string, name: string) =>
           !(name.includes('.') || folders.has(path) || (resource === '' && OUTPUT_FOLDERS.has(name)));
         const tracked = known.get(folder);
+        isAllTracked &&= tracked?.isWhole === true;
         for (const path of tracked?.isWhole ? tracked.entries : []) {
           const name = known.has(path) ? path.slice(folder.length + 1) : undefined;
           if (name && isWanted(path, name)) folders.set(path, `${resource}${name}/`);
@@ -90,19 +106,17 @@ export class ClassPathFiles {
         }
         if (isDue()) yield;
       }
+      if (isAllTracked && !found.unread.has(root)) whole.add(root);
     }
     return found;
   }
 
-  private roots(listed: ReadonlySet<string>): Set<string> {
-    const builds = [...listed].filter((path) => path.endsWith('.edn') || path.endsWith('project.clj'));
-    const roots = this.modules
-      .among(builds)
-      .flatMap(({ folder, sourceFolders, testFolders, extraFolders }) =>
-        [...sourceFolders, ...(this.isForeign(folder) ? [] : [...testFolders, ...extraFolders])].filter(
-          (root) => statOf(root)?.isDirectory() && !isOutput(folder, root),
-        ),
-      );
+  private roots(modules: Module[]): Set<string> {
+    const roots = modules.flatMap(({ folder, sourceFolders, testFolders, extraFolders }) =>
+      [...sourceFolders, ...(this.isForeign(folder) ? [] : [...testFolders, ...extraFolders])].filter(
+        (root) => statOf(root)?.isDirectory() && !isOutput(folder, root),
+      ),
+    );
     return new Set(roots.map(realPathOf));
   }
 

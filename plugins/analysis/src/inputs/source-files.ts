@@ -14,25 +14,26 @@ export class SourceFiles {
   readonly listing: Listing;
   private readonly outside = new Map<string, Listing>();
   private readonly classPath: ClassPathFiles;
-  private listed: { files: readonly string[]; all: Set<string> } | undefined;
 
   constructor(
     private readonly projectDir: string,
     private readonly projectFiles: ProjectFiles,
     private readonly syntax: Syntax,
-    modules: Modules,
   ) {
     this.listing = new Listing(projectDir, projectFiles, syntax);
-    this.classPath = new ClassPathFiles(projectDir, modules, syntax);
+    this.classPath = new ClassPathFiles(projectDir, syntax);
   }
 
   /** As they are now, with those of some folders outside the project. The same files give the same object. */
-  async current(signal: AbortSignal | undefined, folders: readonly string[] = []): Promise<Paths> {
+  async current(
+    modules: Modules,
+    signal: AbortSignal | undefined,
+    folders: readonly string[] = [],
+  ): Promise<Paths> {
     const { projectDir, projectFiles, syntax, listing } = this;
     const files = await listing.current(signal);
-    if (this.listed?.files !== files) this.listed = { files, all: new Set(files) };
     const { own, foreign, unread } = await inSlices(
-      this.classPath.besides(this.listed.all, listing.folders.byPath),
+      this.classPath.besides(files, listing.folders.byPath, modules),
       signal,
     );
     const all = own.length > 0 ? files.concat(own) : files;

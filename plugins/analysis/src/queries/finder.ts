@@ -30,6 +30,11 @@ export class TextSearch {
   }
 }
 
+function holdsAny(own: string, codes: readonly string[] = []): boolean {
+  for (const code of codes) if (own.includes(code)) return true;
+  return false;
+}
+
 /** For each path, the codes of its terms if the index has them. */
 export type Index = (snapshot: Snapshot, paths: readonly string[]) => Steps<(string | undefined)[]>;
 
@@ -48,14 +53,23 @@ export class Finder {
     return new Finder(snapshot, this.signal, this.index, this.text);
   }
 
+  /** Whether the index has most of the files. */
+  async isIndexed(): Promise<boolean> {
+    const codes = await this.indexed();
+    return 2 * codes.filter(Boolean).length > codes.length;
+  }
+
+  private async indexed(): Promise<(string | undefined)[]> {
+    const { all } = pathsOf(this.snapshot);
+    if (all.length > FEW_FILES) this.codes ??= inSlices(this.index(this.snapshot, all), this.signal);
+    return this.codes ?? [];
+  }
+
   /** In the order of the listing. */
   async candidates(clue: Clue): Promise<Candidate[]> {
     const { all } = pathsOf(this.snapshot);
-    if (clue.terms && all.length > FEW_FILES)
-      this.codes ??= inSlices(this.index(this.snapshot, all), this.signal);
-    const codes = (clue.terms && (await this.codes)) ?? [];
+    const codes = clue.terms ? await this.indexed() : [];
     const [sure, hints] = [clue.terms, clue.hints].map((some) => some?.map(codeOf) ?? []);
-    const holdsAny = (own: string, some: string[] = []) => some.some((code) => own.includes(code));
     let found: (Candidate & { isIndexed: boolean })[] = [];
     for (let index = 0; index < all.length; index++) {
       const own = codes[index] ?? UNINDEXED;

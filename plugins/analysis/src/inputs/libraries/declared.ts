@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { remembered } from '../../remembered.js';
 import { pathsIn } from '../modules/disk.js';
 import type { Build, BuildDependency, Module, Modules } from '../modules/types.js';
 import { statOf } from '../stamp.js';
@@ -17,11 +18,15 @@ function pathsOf(
     .flatMap((checkout) => modules.at(checkout)?.sourceFolders ?? []);
 }
 
+/** The modules of a monorepo are linked to one another many times over. */
+const known = new WeakMap<Module, Listed[]>();
+
 /** The libraries that the build files of a module and of those linked to it name, where this machine has them. */
-export function declaredEntries(module: Module, modules: Modules): Listed[] {
-  return modules
-    .linked(module)
-    .flatMap(({ builds }) => builds)
+export const declaredEntries = (module: Module, modules: Modules): Listed[] =>
+  modules.linked(module).flatMap((one) => remembered(known, one, () => namedBy(one, modules)));
+
+function namedBy({ builds }: Module, modules: Modules): Listed[] {
+  return builds
     .map((build) => ({
       origin: {
         cache: undefined,

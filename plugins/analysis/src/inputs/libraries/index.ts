@@ -1,4 +1,5 @@
 import type { Syntax } from 'replwright/services';
+import { remembered } from '../../remembered.js';
 import { parseClass } from '../java/class-file.js';
 import type { ClassSource } from '../java/types.js';
 import type { ModuleIndex } from '../modules/index.js';
@@ -54,29 +55,45 @@ class LibrarySources {
   }
 }
 
-export class LibraryIndex implements Libraries {
-  private readonly classPaths = new Map<string, { stamp: string; classPath: ClassPath }>();
-  private readonly contents = new Map<string, { stamp: string; contents: LibrarySources }>();
+/** What has been read of the libraries. */
+class Known {
+  readonly classPaths = new Map<string, { stamp: string; classPath: ClassPath }>();
+  readonly contents = new Map<string, { stamp: string; contents: LibrarySources }>();
   /** Which library has each entry, for one class path. */
-  private readonly holders = new WeakMap<ClassPath, Map<string, LibrarySources>>();
+  readonly holders = new WeakMap<ClassPath, Map<string, LibrarySources>>();
+}
+
+export class LibraryIndex implements Libraries {
   readonly among: Libraries['among'] = (entries, own) => firstVersions(everyLibraryAmong(entries, own));
   readonly open = openArchive;
 
   constructor(
     private readonly modules: ModuleIndex,
     private readonly syntax: Syntax,
+    private readonly known = new Known(),
+    private readonly seen?: Map<Module | undefined, ClassPath>,
   ) {}
 
+  /** A view that looks at each module's class path once. */
+  now(modules: ModuleIndex): LibraryIndex {
+    return new LibraryIndex(modules, this.syntax, this.known, new Map());
+  }
+
   classPath(path: string): ClassPath {
-    const { projectDir } = this.modules;
     const module = this.modules.of(path);
+    const find = () => this.classPathOf(module);
+    return this.seen ? remembered(this.seen, module, find) : find();
+  }
+
+  private classPathOf(module: Module | undefined): ClassPath {
+    const { projectDir } = this.modules;
     const folder = module?.folder ?? projectDir;
     const files = [
       ...(module?.builds ?? []).map(({ file }) => file),
       ...[folder, projectDir].flatMap((one) => CACHES.flatMap((cache) => cacheFiles(one, cache))),
     ];
     const stamp = files.map((file) => stampOf(file)).join();
-    const known = this.classPaths.get(folder);
+    const known = this.known.classPaths.get(folder);
     if (known?.stamp === stamp) return known.classPath;
     const listed = this.listed(folder, module);
     const all = everyLibraryAmong(
@@ -92,7 +109,7 @@ export class LibraryIndex implements Libraries {
         ({ command }) => command,
       ),
     };
-    this.classPaths.set(folder, { stamp, classPath });
+    this.known.classPaths.set(folder, { stamp, classPath });
     return classPath;
   }
 
@@ -142,23 +159,23 @@ export class LibraryIndex implements Libraries {
 
   private holdersFor(path: string): Map<string, LibrarySources> {
     const classPath = this.classPath(path);
-    let holders = this.holders.get(classPath);
+    let holders = this.known.holders.get(classPath);
     if (!holders) {
       holders = new Map();
       for (const library of classPath.libraries.filter(({ kind }) => kind !== 'folder').reverse()) {
         const contents = this.contentsOf(library);
         for (const entry of contents.entries) holders.set(entry, contents);
       }
-      this.holders.set(classPath, holders);
+      this.known.holders.set(classPath, holders);
     }
     return holders;
   }
 
   private contentsOf(library: Library): LibrarySources {
     const stamp = stampOf(library.path);
-    const known = this.contents.get(library.path);
+    const known = this.known.contents.get(library.path);
     const contents = known?.stamp === stamp ? known.contents : new LibrarySources(library);
-    this.contents.set(library.path, { stamp, contents });
+    this.known.contents.set(library.path, { stamp, contents });
     return contents;
   }
 }

@@ -1,7 +1,8 @@
 import { basename, dirname, join, relative } from 'node:path';
 import { isInside, realPathOf } from 'replwright/plugin';
 import type { Syntax } from 'replwright/services';
-import { stampOf, statOf } from '../stamp.js';
+import { remembered } from '../../remembered.js';
+import { type Stamp, stampOf, statOf } from '../stamp.js';
 import { BUILD_FILES, readBuild } from './builds.js';
 import { asMap, asString, unique } from './data.js';
 import { isFolder, pathsIn, readWithin } from './disk.js';
@@ -14,18 +15,31 @@ const POLYLITH_FOLDERS = ['components', 'bases', 'projects'];
 const dependenciesOf = (builds: Build[]) =>
   builds.flatMap((build) => [build, ...build.aliases]).flatMap(({ dependencies }) => dependencies);
 
+/** By the paths of their files. */
+export type KnownBuilds = Map<string, { stamp: Stamp; build: Build }>;
+
 export class ModuleIndex implements Modules {
-  private readonly builds = new Map<string, { stamp: string; build: Build }>();
   readonly projectDir: string;
 
   constructor(
     projectDir: string,
     private readonly syntax: Syntax,
+    readonly builds: KnownBuilds = new Map(),
+    private readonly seen?: Map<string, Module | undefined>,
   ) {
-    this.projectDir = realPathOf(projectDir);
+    this.projectDir = seen ? projectDir : realPathOf(projectDir);
+  }
+
+  /** A view that looks at each folder once. */
+  now(): ModuleIndex {
+    return new ModuleIndex(this.projectDir, this.syntax, this.builds, new Map());
   }
 
   at(folder: string): Module | undefined {
+    return this.seen ? remembered(this.seen, folder, () => this.read(folder)) : this.read(folder);
+  }
+
+  private read(folder: string): Module | undefined {
     const builds = this.buildsIn(folder);
     if (builds.length === 0) return undefined;
     const sourceFolders = unique(builds.flatMap((build) => build.sourceFolders));
