@@ -1,7 +1,23 @@
 import { randomBytes } from 'node:crypto';
-import { constants, lstatSync, readlinkSync, realpathSync } from 'node:fs';
-import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fchmodSync,
+  fchownSync,
+  fsync,
+  lstatSync,
+  openSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+  writeFile,
+  writeFileSync,
+} from 'node:fs';
+import { mkdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { promisify } from 'node:util';
 import { codeOf } from './text.js';
 
 /** Whether `path` is `folder` or lies under it. Both are absolute; links are not followed. */
@@ -36,6 +52,15 @@ export interface StagedFile {
 
 const WRITE_THROUGH = constants.O_WRONLY | constants.O_CREAT | constants.O_EXCL | constants.O_SYNC;
 
+function takeOver(file: number, { uid, gid, mode }: Stats): void {
+  try {
+    fchownSync(file, uid, gid);
+  } catch {
+    // Only root may give a file away. For anyone else the new file is theirs, as with any editor.
+  }
+  fchmodSync(file, mode & 0o7777);
+}
+
 /**
  * The first half of an atomic write. The target's mode and owner carry over; `mode` is for a new file.
  * With `flush` as `later`, the content goes as far as the drive, and the caller flushes the drive's cache.
@@ -48,21 +73,19 @@ export async function stageFile(
   flush: 'now' | 'later' = 'now',
 ): Promise<StagedFile> {
   const discard = () => rm(path, { force: true });
-  const old = await stat(target).catch(() => undefined);
-  const handle = await open(path, flush === 'now' ? 'wx' : WRITE_THROUGH, old ? 0o600 : mode);
+  // Only what waits for the drive is asynchronous, as a turn in the thread pool takes longer than the rest.
+  const old = existsSync(target) ? statSync(target) : undefined;
+  const file = openSync(path, flush === 'now' ? 'wx' : WRITE_THROUGH, old ? 0o600 : mode);
   try {
-    await handle.writeFile(data);
-    if (old) {
-      // Only root may give a file away. For anyone else the new file is theirs, as with any editor.
-      await handle.chown(old.uid, old.gid).catch(() => undefined);
-      await handle.chmod(old.mode & 0o7777);
-    }
-    if (flush === 'now') await handle.sync();
+    if (flush === 'now') writeFileSync(file, data);
+    else await promisify(writeFile)(file, data);
+    if (old) takeOver(file, old);
+    if (flush === 'now') await promisify(fsync)(file);
   } catch (error) {
     await discard();
     throw error;
   } finally {
-    await handle.close();
+    closeSync(file);
   }
   return { path, commit: () => rename(path, target), discard };
 }

@@ -342,7 +342,8 @@ test.each([
     const handle = await fs.promises.open(process.execPath);
     noting(handle.constructor.prototype, 'sync', () => 'S');
     await handle.close();
-    noting(fs.promises, 'open', (_, flags) => (flags & fs.constants.O_SYNC ? 't' : ''));
+    noting(fs, 'fsync', () => 'S');
+    noting(fs, 'openSync', (_, flags) => (flags & fs.constants.O_SYNC ? 't' : ''));
     noting(fs, 'renameSync', (_, to) => (to.endsWith('.txt') ? 'r' : ''));
     syncBuiltinESMExports();`);
   const client = await connect({ command: process.execPath, args: UNGUARDED, cwd: dir, env });

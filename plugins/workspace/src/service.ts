@@ -219,7 +219,7 @@ export interface WriteStep {
   repairs?: boolean;
   /** Runs after the other steps, as the formatter does. Nothing checks its splices. */
   final?: boolean;
-  /** Its `comment` is also asked in a dry run, with the files as they would be. */
+  /** Its `comment` needs no file to be on disk. It is also asked in a dry run, and may be while a write lands. */
   previews?: boolean;
   /** Checks or improves a draft. Throws to refuse the whole write. Its splices go in as they are. */
   revise?(draft: Draft): Edit | undefined | Promise<Edit | undefined>;

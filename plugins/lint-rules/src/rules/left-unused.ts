@@ -14,19 +14,21 @@ export const unusedPrivateVar: LintRule = {
   id: 'unused-private-var',
   onlyWhenWritten: true,
   file: (file) =>
-    file.forms.flatMap(({ definitions: [one, other], start, end, part }) => {
-      if (!one?.private || other || !one.makesVar || !lostUses(one.name, file)) return [];
-      const { name, id } = one;
-      const isUsed = file.references(name).some((use) => use.start < start || use.start >= end);
-      if (isUsed || file.wasAdded(id) || !part.namespace.declared || part.namespace.loads.length > 0)
-        return [];
-      if ([...file.matches(VAR, 'project').keys()].some((text) => text.endsWith(`/${name}`))) return [];
-      return {
-        start: one.start,
-        message: `this write took away the last use of ${name}: call it, or delete it`,
-        subjects: [id],
-      };
-    }),
+    file.forms
+      .filter(({ definitions }) => definitions[0]?.private)
+      .flatMap(({ definitions: [one, other], start, end, part }) => {
+        if (!one || other || !one.makesVar || !lostUses(one.name, file)) return [];
+        const { name, id } = one;
+        const isUsed = file.references(name).some((use) => use.start < start || use.start >= end);
+        if (isUsed || file.wasAdded(id) || !part.namespace.declared || part.namespace.loads.length > 0)
+          return [];
+        if ([...file.matches(VAR, 'project').keys()].some((text) => text.endsWith(`/${name}`))) return [];
+        return {
+          start: one.start,
+          message: `this write took away the last use of ${name}: call it, or delete it`,
+          subjects: [id],
+        };
+      }),
 };
 
 export const unusedReferredVar: LintRule = {

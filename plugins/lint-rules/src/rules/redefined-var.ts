@@ -1,11 +1,15 @@
-import type { CheckedDefinition, LintRule, Mistake } from 'replwright/services';
+import type { CheckedDefinition, CheckedForm, LintRule, Mistake } from 'replwright/services';
 
 const UNCOUNTED = new Set(['declaration', 'presumed', 'constructor', 'export']);
+
+const definesAnew = ({ definitions, part }: CheckedForm) =>
+  definitions.every(({ makesVar, name }) => makesVar && part.vars.get(name)?.length === 1);
 
 export const redefinedVar: LintRule = {
   id: 'redefined-var',
   file(file) {
     const { written } = file;
+    if (written?.every(definesAnew)) return undefined;
     const labels =
       written && new Set(written.flatMap(({ definitions }) => definitions.map(({ label }) => label)));
     const reports: Mistake[] = [];

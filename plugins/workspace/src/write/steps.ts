@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import pTimeout from 'p-timeout';
 import { type Logger, messageOf } from 'replwright/plugin';
 import type { Draft, Edit, Formatter, WriteStep, WrittenFile } from '../service.js';
@@ -90,23 +91,36 @@ export class Steps {
     for (const added of this.active()) if (!added.step.repairs) await this.ask(added, draft);
   }
 
-  async comments(written: WrittenFile[], signal: AbortSignal | undefined, dryRun = false): Promise<string[]> {
+  /** Call it as a write starts to land, and what it gives once it has. A preview is made meanwhile. */
+  commenting(
+    written: WrittenFile[],
+    signal: AbortSignal | undefined,
+    dryRun = false,
+  ): () => Promise<string[]> {
     const files = written.filter(({ removed }) => !removed);
     const gone = written.filter(({ removed }) => removed);
     const seconds = secondsFor(files.reduce((sum, { after }) => sum + after.length, 0));
-    const lines: string[] = [];
-    const asked = this.active().filter(({ step }) => written.length > 0 && (!dryRun || step.previews));
-    for (const { step, plugin } of asked) {
+    const linesOf = async ({ step, plugin }: Added) => {
       const fault = (what: string) =>
         `${dryRun ? 'The' : 'The write has landed, but the'} plugin ${plugin.id} ${what}, so its comments are missing.`;
       try {
-        lines.push(...((await within(seconds, step.comment?.(files, gone, signal), fault)) ?? []));
+        return [...((await within(seconds, step.comment?.(files, gone, signal), fault)) ?? [])];
       } catch (error) {
-        lines.push(error instanceof Overdue ? error.message : fault(`failed (${messageOf(error)})`));
-        this.log.error(`The plugin ${plugin.id} failed to comment on a write: ${messageOf(error)}`);
+        if (!signal?.aborted)
+          this.log.error(`The plugin ${plugin.id} failed to comment on a write: ${messageOf(error)}`);
+        return [error instanceof Overdue ? error.message : fault(`failed (${messageOf(error)})`)];
       }
-    }
-    return lines;
+    };
+    const asked = this.active().filter(({ step }) => written.length > 0 && (!dryRun || step.previews));
+    // The next turn comes when the write waits for the drive. Many files would be locked for longer.
+    const early = asked.map((added) =>
+      added.step.previews && written.length === 1 ? nextTurn().then(() => linesOf(added)) : undefined,
+    );
+    return async () => {
+      const lines: string[] = [];
+      for (const [index, added] of asked.entries()) lines.push(...(await (early[index] ?? linesOf(added))));
+      return lines;
+    };
   }
 
   private active(): Added[] {

@@ -73,23 +73,24 @@ export class Writer {
       );
     };
     const commentsOn = (finished: Finished[]) =>
-      steps.comments(finished.map(({ file }) => file).filter(differs), signal, dryRun);
+      steps.commenting(finished.map(({ file }) => file).filter(differs), signal, dryRun);
     if (dryRun) {
       const drafts = await this.finish(jobs, undefined, signal);
-      return resultOf(drafts, await commentsOn(drafts));
+      return resultOf(drafts, await commentsOn(drafts)());
     }
 
     const locked = jobs.flatMap(({ path, destination }) => [path, destination ?? path]);
-    const [finished, notices] = await this.holding(locked, signal, async (land) => {
+    const [[finished, comments], notices] = await this.holding(locked, signal, async (land) => {
       const drafts = await this.finish(jobs, guard, signal);
       const changed = drafts.filter(({ file }) => differs(file));
-      if (changed.length === 0) return drafts;
+      const outcome = [drafts, commentsOn(drafts)] as const;
+      if (changed.length === 0) return outcome;
       const swaps = changed.flatMap((draft) => swapsOf(draft, paths));
       await land(swaps, new Map(changed.map(({ file, stored }) => [file.path, stored])));
       history.add(swaps);
-      return drafts;
+      return outcome;
     });
-    return resultOf(finished, [...(await commentsOn(finished)), ...notices]);
+    return resultOf(finished, [...(await comments()), ...notices]);
   }
 
   async undo(count: number, signal?: AbortSignal): Promise<WriteResult> {
@@ -116,7 +117,7 @@ export class Writer {
     const files = asWritten(swaps.toReversed());
     return this.prepared(
       files,
-      [...(await steps.comments(files.filter(differs), signal)), ...notices],
+      [...(await steps.commenting(files.filter(differs), signal)()), ...notices],
       false,
     );
   }
