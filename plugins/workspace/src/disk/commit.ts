@@ -8,6 +8,9 @@ import { type Journal, landingClaim, type Pending, temporaryFile, workFiles } fr
 import { flushDrives, force, stage, tidy } from './stage.js';
 import { contentOf, progressOf, reversed, type Swap, sameContent } from './swap.js';
 
+/** A file system commits the flushes that wait at one time together. */
+const FLUSHED_TOGETHER = 16;
+
 const CURES: Record<string, string> = {
   ENOSPC: 'The disk is full: free some space',
   EDQUOT: 'The disk quota is used up: free some space',
@@ -71,10 +74,19 @@ export async function commit(
   let [path, begun] = ['', 0];
   try {
     const steps = [];
-    for (const [index, swap] of swaps.entries()) {
+    for (let from = 0; from < swaps.length; from += FLUSHED_TOGETHER) {
       lastCall();
-      path = swap.path;
-      steps.push({ swap, land: await stage(swap, temporaryFile(pending, index), flush) });
+      const some = swaps.slice(from, from + FLUSHED_TOGETHER);
+      // All must have ended before a failure takes their files away.
+      const staged = await Promise.allSettled(
+        some.map((swap, index) => stage(swap, temporaryFile(pending, from + index), flush)),
+      );
+      for (const [index, outcome] of staged.entries()) {
+        const swap = some[index] as Swap;
+        path = swap.path;
+        if (outcome.status === 'rejected') throw outcome.reason;
+        steps.push({ swap, land: outcome.value });
+      }
     }
     if (flush === 'later') await flushDrives(workFiles(pending));
     // Servers of two users, or in two sandboxes, share no lock folder. They meet here, so that neither
