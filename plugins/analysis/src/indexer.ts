@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Database } from './db/database.js';
 import { Graph, type GraphData, graphOf } from './db/graph.js';
 import { digestOf } from './db/query.js';
@@ -16,8 +15,6 @@ import { outline } from './queries/walk.js';
 const CATALOGUE = 'catalogue';
 /** Fewer new answers are saved only when the server closes. */
 const WORTH_SAVING = 500;
-/** Indexing waits this long, so that the search which started it is answered first. */
-const DELAY_MS = 200;
 
 /** The inputs that are worth keeping, each with its stamps. */
 interface KnownInputs {
@@ -98,7 +95,6 @@ export class Indexer {
     const { signal } = this.stop;
     this.snapshot = snapshot;
     const work = async () => {
-      await sleep(DELAY_MS, undefined, { signal, ref: false });
       await whileIdle(this.indexing(snapshot, lacking), signal).finally(() => {
         this.unsaved += snapshot.computed;
       });

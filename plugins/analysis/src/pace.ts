@@ -3,7 +3,7 @@ import { type CallOptions, pacer } from 'replwright/plugin';
 
 const PROGRESS_MS = 500;
 /** How long work in the background runs at a time, and how long it stands back after other work. */
-const [BACKGROUND_MS, STANDING_BACK_MS] = [15, 100];
+const [BACKGROUND_MS, STANDING_BACK_MS] = [15, 200];
 
 /**
  * Long work that may be paused at each `yield`. A function that it yields does ahead, in slices, what the
@@ -37,13 +37,13 @@ export async function inSlices<Result>(steps: Steps<Result>, signal?: AbortSigna
 
 /** Works only while the server has nothing else to do, and does not keep its process alive. */
 export async function whileIdle(steps: Steps, signal: AbortSignal): Promise<void> {
-  for (let wait = 1; ; ) {
+  for (let wait = STANDING_BACK_MS; ; ) {
     const [loop, cpu] = [performance.eventLoopUtilization(), process.cpuUsage()];
     await sleep(wait, undefined, { signal, ref: false });
     // On a busy machine the loop also counts as active while it waits for a core.
     const { user, system } = process.cpuUsage(cpu);
     const worked = Math.min(performance.eventLoopUtilization(loop).active, (user + system) / 1000);
-    const isBusy = worked > Math.max(1, wait / 2);
+    const isBusy = worked > Math.max(1, wait / 8);
     wait = isBusy ? STANDING_BACK_MS : 1;
     for (const end = performance.now() + BACKGROUND_MS; !isBusy && performance.now() < end; ) {
       const { done, value } = steps.next();

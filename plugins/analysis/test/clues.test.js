@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project } from '../../../test/support/project.js';
-import { macroText, mayHoldName } from '../src/queries/clues.ts';
+import { anySymbol, macroText, mayHoldName } from '../src/queries/clues.ts';
 import { FILES } from './support.js';
 
 const PLUGINS = join(import.meta.dirname, '../..');
@@ -29,6 +29,11 @@ const SPELLINGS = {
 (m/import-macro,lib/aif)`,
   'src/user_of.clj': `(ns user-of (:require [my-app.base :as b :refer [plain] :rename {plain flat}]) (:import (my_app.base Box)))
 [(flat) (b/->Box 1) (b/map->Box {}) (Box. 1) #'b/size-of ::b/id :my-app.base/id \`b/plain my-app.api/plain]`,
+  'src/lexical.clj': `(ns lexical (:require [my-app.base.more :as more] [my-app.base :as b]))
+; An odd " in a comment.
+[\\" \\; "\\\\" #"\\"" (b/plain) ";" 'b/qualified]`,
+  'src/sizes.clj':
+    '(ns sizes (:require [my-app.base :as b]))\n(defmethod b/plain :x [_] 1)\n(defmethod print-method :x [_ _])',
   'src/joined.clj': "(in-ns 'user-of) (flat) (b/size-of 1)",
 };
 
@@ -51,6 +56,23 @@ test('a search finds each use that the walk of its file does', async () => {
       id,
     ).toEqual([]);
   }
+});
+
+test('a search finds each definition that the walk of its file does', async () => {
+  const { analysed, files } = await walked();
+  const all = files.flatMap(({ definitions }) => definitions);
+  expect(all.map(({ id }) => id)).toContain('clojure.core/print-method');
+  for (const id of new Set(all.map((one) => one.id)))
+    expect(await analysed.definitions(id), id).toEqual(all.filter((one) => one.id === id));
+});
+
+test.each([
+  ['(a "total") ; total\n:total [:total]', false],
+  ['(a \\" total)', true],
+  ['(a "x\\\\" total "y")', true],
+  ['(a "never closed)\n(total "x")', true],
+])('%j may have a symbol: %s', (text, expected) => {
+  expect(anySymbol('total').admits(text)).toBe(expected);
 });
 
 test('no macro or re-export that the walk finds is taken for a function', async () => {

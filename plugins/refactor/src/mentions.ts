@@ -25,6 +25,8 @@ export interface Mentions {
   inProse: string;
   /** The same for all other text: a name that is too particular to be there by chance. */
   anywhere?: string;
+  /** What each text has in which `anywhere` matches. */
+  words: string[];
   /** The other things that go by the old name, and that a document may mean instead. */
   namesakes?: string[];
   /** Which files to look in. */
@@ -58,7 +60,7 @@ function docstringsOf(plan: Plan, path: string): string {
 /** Lists where the old name is still written after the edits: in documents, strings, comments and scripts. */
 export async function noteMentions(
   plan: Plan,
-  { inProse, anywhere, namesakes = [], covers }: Mentions,
+  { inProse, anywhere, words, namesakes = [], covers }: Mentions,
 ): Promise<void> {
   const entries = await plan.entries();
   const analysed = new Set(plan.original.paths);
@@ -75,10 +77,9 @@ export async function noteMentions(
       found.add(`${plan.workspace.display(path)}:${index + 1}: ${part}`);
     }
   };
-  for (const path of plan.project.paths) {
-    if (rest) search(path, await textOf(plan, path), rest);
-    await plan.pause();
-  }
+  if (rest)
+    for (const { path, text } of await plan.project.files(words, (text) => rest.test(text)))
+      search(path, text, rest);
   for (const { path, after } of plan.revisions()) {
     if (after && prose?.test(after)) search(path, docstringsOf(plan, path), prose);
     await plan.pause();

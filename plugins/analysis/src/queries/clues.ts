@@ -1,4 +1,5 @@
 import { literalPattern } from 'replwright/plugin';
+import { bundledVars } from '../tables/runtime.js';
 import { CORE, munged, split } from '../walk/names.js';
 
 // These tell from its text alone that a file cannot matter to a question, which spares walking it.
@@ -64,6 +65,23 @@ export const anyName = (...names: string[]): Clue => ({
   admits: (text) => names.some((name) => mayHoldName(text, name)),
 });
 
+/** Like `anyName`, but what stands only in strings, comments and plain keywords is no symbol. */
+export function anySymbol(...names: string[]): Clue {
+  const { patterns, admits } = anyName(...names);
+  const pieces = new RegExp(
+    String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"|;[^\r\n]*|\\[";\\]|("|#!)|(?<![\s([{]:)(${anyOf(longestFirst(names))})`,
+    'g',
+  );
+  const inCode = (text: string) => {
+    // After a quote that is never closed, strings cannot be told from code.
+    for (const { 1: doubt, 2: name, index } of text.matchAll(pieces))
+      if (doubt || (name && isWhole(text, text.charAt(index - 1), text.charAt(index + name.length), index)))
+        return true;
+    return false;
+  };
+  return { patterns, admits: (text) => admits(text) && inCode(text) };
+}
+
 export const allTexts = (texts: readonly string[]): Clue => ({
   patterns: longestFirst(texts).map(literalPattern),
   admits: (text) => texts.every((one) => text.includes(one)),
@@ -117,7 +135,17 @@ export function reaching(namespace: string | undefined): Clue {
 export function defining(id: string): Clue {
   const [namespace, name] = split(id.replace(/^:/, ''));
   const written = anyName(name.replace(/^(map)?->(?=.)/, ''));
-  return { ...both(written, reaching(namespace)), terms: [TERMS.defined(id)] };
+  const clue = { ...both(written, reaching(namespace)), terms: [TERMS.defined(id)] };
+  if (!namespace || namespace === 'user' || id.startsWith(':')) return clue;
+  // Another namespace can only implement a multimethod, and does not call it for that.
+  const isFunction = bundledVars(namespace, 'clj')?.get(name)?.arities !== undefined;
+  const isNoCall = (text: string) => (_: string, __: string, at: number) =>
+    !/\(([\w.-]+\/)?$/.test(text.slice(Math.max(0, at - 80), at));
+  const mayDefine = (text: string) =>
+    mayDeclare(text, namespace) ||
+    mayHoldName(text, 'in-ns') ||
+    (!isFunction && someOccurrence(text, name, isNoCall(text)));
+  return { ...clue, admits: (text) => clue.admits(text) && mayDefine(text) };
 }
 
 /** For a name as it is written, with any alias. */

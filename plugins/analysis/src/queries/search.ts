@@ -4,7 +4,7 @@ import type { Defined, NameId, Reference } from '../service.js';
 import { addTo, isKeyword, makesVar, type NameUse } from '../walk/facts.js';
 import { referredAs, type WalkedFile } from '../walk/file.js';
 import { munged, split } from '../walk/names.js';
-import { anyName, both, type Clue, reaching, TERMS } from './clues.js';
+import { anyName, anySymbol, both, type Clue, reaching, TERMS } from './clues.js';
 import { sourceAt } from './files.js';
 import { meanings, storedUses } from './meanings.js';
 import { type Use, useOf } from './references.js';
@@ -151,7 +151,7 @@ export class VarSearch implements Search {
     this.words = [...new Set([...ids.map((one) => split(one)[1]), this.isMember ? munged(name) : name])];
     const written = this.words.filter((one) => one === name || !one.endsWith(`->${name}`));
     this.clue = {
-      ...both(anyName(...written, ...otherWords), reaching(namespace)),
+      ...both(anySymbol(...written, ...otherWords), reaching(namespace)),
       terms: ids.map(TERMS.use),
       hints: [name, munged(name)].map(TERMS.unsure),
     };

@@ -133,7 +133,7 @@ async function noteLooseEnds(plan: Plan, { definitions, source, ids }: MovedForm
       `The name of the class ${classes.join(', ')} changes too. Stored or printed data keeps the old one.`,
     );
   const written = [...ids, ...classes].map(wholeName).join('|');
-  await noteMentions(plan, { inProse: written, anywhere: written });
+  await noteMentions(plan, { inProse: written, anywhere: written, words: source.name.split(/[.-]/) });
 }
 
 /** Moves some vars of one namespace. */

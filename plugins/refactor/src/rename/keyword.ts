@@ -146,6 +146,7 @@ export async function renameKeyword(
   const written = `(?<!:)${wholeName(old)}(?!/)${aliased}`;
   await noteMentions(plan, {
     inProse: written,
+    words: [name],
     anywhere: namespace ? wholeName(old.slice(1)) : `\\(keyword\\s+"${wholeName(name)}"`,
   });
   return `${old} becomes ${id} in ${counted(renamed.length, 'place')} in ${counted(plan.touched.length, 'file')}.`;

@@ -217,6 +217,7 @@ export async function renameNamespace(
   await noteMentions(plan, {
     inProse: `${asCode(old)}|${anywhere}`,
     anywhere,
+    words: old.split(/[.-]/),
     covers: (file) => choice.covers(file),
   });
   return `${old} becomes ${fresh} in ${counted(places, 'place')} in ${counted(plan.touched.length, 'file')}.`;

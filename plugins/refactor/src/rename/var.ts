@@ -131,6 +131,7 @@ export async function renameVar(
   await noteMentions(plan, {
     namesakes: unique(namesakes.map((one) => one.id)),
     inProse: asCode(root.name),
+    words: [root.name],
     anywhere: [
       `"${wholeName(id)}`,
       `"${wholeName(namespace)}"\\s+"${wholeName(root.name)}"`,
