@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Definition } from './query.js';
 
 export interface Query<Value, Context = never> extends Definition<Value, Context> {
-  /** Its place among the entries of a key. */
+  /** Its place among the queries. */
   readonly slot: number;
 }
 
@@ -52,7 +52,10 @@ type Saved = (query: Query<unknown>, key: string) => Memo | undefined;
 /** The answers that outlive a call. */
 export class Database {
   saved: Saved | undefined;
-  private readonly entries = new Map<string, (Entry | undefined)[]>();
+  /** For each query, by key. */
+  private readonly entries: Map<string, Entry>[] = [];
+  /** The one copy of each key that all queries share. */
+  private readonly keys = new Map<string, string>();
   private readonly pools = new Map<Query<unknown>, { asked: Pool; passing: Pool }>();
 
   constructor(
@@ -63,15 +66,15 @@ export class Database {
   ) {}
 
   entryOf(query: Query<unknown>, key: string): Entry {
-    const known = this.entries.get(key);
-    const found = known?.[query.slot];
+    this.entries[query.slot] ??= new Map();
+    const entries = this.entries[query.slot] as Map<string, Entry>;
+    const found = entries.get(key);
     if (found) return found;
     // A key may be a slice of a file's text, and would keep all of it alive.
-    const own = known?.find(Boolean)?.key ?? ` ${key}`.slice(1);
+    const own = this.keys.get(key) ?? ` ${key}`.slice(1);
     const entry: Entry = { query, key: own, memos: NO_MEMOS };
-    const slots = known ?? [];
-    slots[query.slot] = entry;
-    if (!known) this.entries.set(own, slots);
+    this.keys.set(own, own);
+    entries.set(own, entry);
     const memo = this.saved?.(query, own);
     if (memo) entry.memos = [memo];
     return entry;
@@ -81,6 +84,10 @@ export class Database {
   remember(entry: Entry, memo: Memo): void {
     const { memos, query } = entry;
     if (memos[0] === memo) return;
+    if (memos.length === 0) {
+      entry.memos = [memo];
+      return;
+    }
     const isReplaced = (old: Memo) => old === memo || (query.memory?.isRead && old.digest === memo.digest);
     entry.memos = [memo, ...memos.filter((old) => !isReplaced(old))].slice(0, VERSIONS);
     for (const old of memos)

@@ -1,7 +1,8 @@
+import { digestOf } from '../db/query.js';
 import { type QueryOf, query, type Snapshot } from '../db/snapshot.js';
 import { bundledVars, type Runtime } from '../tables/runtime.js';
 import { FEATURES, overlap } from '../walk/platforms.js';
-import { listDigest, sourceAt } from './files.js';
+import { sourceAt } from './files.js';
 import { requiredInProject } from './requires.js';
 
 /** The project's file that a runtime loads for a namespace, unless there is a doubt which. */
@@ -12,8 +13,8 @@ function fileFor(snapshot: Snapshot, namespace: string, from: string, runtime: R
   return found.length === 1 && found[0] !== from ? found : [];
 }
 
-/** By a path: the libraries that its `ns` form loads, each after its runtime. The rest of the file is not parsed. */
-const loadedNames = query<string[]>({
+/** By a path: a line for each library that its `ns` form loads, with the runtime first. The rest of the file is not parsed. */
+const loadedNames = query<string>({
   name: 'loadedNames',
   compute(snapshot, path) {
     const { syntax } = snapshot.inputs;
@@ -26,14 +27,16 @@ const loadedNames = query<string[]>({
         Object.entries(FEATURES)
           .filter(([, feature]) => platform !== ':default' && overlap(platform, feature))
           .map(([runtime]) => `${runtime} ${namespace}`),
-      );
+      )
+      .join('\n');
   },
-  digest: listDigest,
+  digest: digestOf,
 });
 
 function loadedBy(snapshot: Snapshot, path: string, runtime: Runtime): [namespace: string, path: string][] {
   return snapshot
     .get(loadedNames, path)
+    .split('\n')
     .filter((entry) => entry.startsWith(`${runtime} `))
     .map((entry) => entry.slice(runtime.length + 1))
     .flatMap((namespace) =>

@@ -47,7 +47,7 @@ export const content = query<Content>({
           () => (isSource(found) ? +found.utf8 : found.reason) + digestOf(found.text ?? ''),
         )
       : '',
-  memory: { weigh: (found) => found?.text?.length ?? 0, limit: 8 * MB, inPassing: 4 * MB, isRead: true },
+  memory: { weigh: (found) => found?.text?.length ?? 0, limit: 8 * MB, inPassing: 2 * MB, isRead: true },
 });
 
 /** Undefined for a file that is missing, no source, or left out. */

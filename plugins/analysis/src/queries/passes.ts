@@ -20,7 +20,7 @@ export function* inRequireOrder(
     if (!unseen.delete(path)) return;
     const needsWalk =
       paths.length > 1 && !path.endsWith('.edn') && snapshot.knownDigest(asked, path) === undefined;
-    const sections = (needsWalk && (yield* snapshot.getting(exported, path))?.sections) || [];
+    const sections = (needsWalk && (yield* snapshot.getting(exported, path, true))?.sections) || [];
     const before = sections
       .flatMap(({ namespace }) => namespace.requires)
       .flatMap(({ namespace, javascript }) => (javascript ? [] : required(snapshot, namespace, path)));

@@ -87,7 +87,7 @@ export const exported: QueryOf<Exports | undefined> = query({
           [file.problem, ...file.sections.map(sectionDigest), ...file.definitions.map(signatureOf)].join(),
         )
       : '',
-  memory: { weigh: (file) => file?.size ?? 0, limit: 8 * MB },
+  memory: { weigh: (file) => file?.size ?? 0, limit: 8 * MB, inPassing: 4 * MB },
 });
 
 /** What a file defines, and where, as plain data. */
