@@ -13,7 +13,7 @@ import { definitionShape } from './rules/definition-shape.js';
 import { destructuring } from './rules/destructuring.js';
 import { duplicateCaseTest } from './rules/duplicate-case-test.js';
 import { duplicateFieldName, duplicateKeyArgs, repeatedSet, shadowedFnParam } from './rules/duplicates.js';
-import { endlessLoop } from './rules/endless-loop.js';
+import { endlessLoop, endlessRecursion } from './rules/endless-loop.js';
 import { escapingLazySeq } from './rules/escaping-lazy-seq.js';
 import { eventHandler } from './rules/event-handler.js';
 import { extraParentheses } from './rules/extra-parentheses.js';
@@ -35,6 +35,8 @@ import { macroAsValue } from './rules/macro-as-value.js';
 import { methodArity } from './rules/method-arity.js';
 import { misindented } from './rules/misindented.js';
 import { misplacedDocstring } from './rules/misplaced-docstring.js';
+import { missingApply } from './rules/missing-apply.js';
+import { missingDeref } from './rules/missing-deref.js';
 import { missingKey } from './rules/missing-key.js';
 import { missingModule } from './rules/missing-module.js';
 import { missingNamespace } from './rules/missing-namespace.js';
@@ -78,6 +80,7 @@ import { unresolvedVar } from './rules/unresolved-var.js';
 import { unusedBinding } from './rules/unused-binding.js';
 import { unusedNamespace } from './rules/unused-namespace.js';
 import { unusedValue } from './rules/unused-value.js';
+import { unusualCount } from './rules/unusual-count.js';
 import { usedBeforeDefinition } from './rules/used-before-definition.js';
 import { wrongBranch } from './rules/wrong-branch.js';
 
@@ -108,6 +111,7 @@ export const RULES: LintRule[] = [
   argumentTypes,
   mistakenArguments,
   wrongBranch,
+  missingDeref,
   callbackArity,
   notAFunction,
   macroAsValue,
@@ -144,6 +148,7 @@ export const RULES: LintRule[] = [
   notDynamic,
   parkingOutsideGo,
   swappedArguments,
+  missingApply,
   extraParentheses,
   threadingStep,
   functionAsValue,
@@ -153,6 +158,7 @@ export const RULES: LintRule[] = [
   constantComparison,
   lostAccumulator,
   endlessLoop,
+  endlessRecursion,
   testForms,
   protocolShape,
   inlineDef,
@@ -167,6 +173,7 @@ export const RULES: LintRule[] = [
   misspeltKeyword,
   misspeltName,
   halfRenamed,
+  unusualCount,
   repeatedForm,
   redefinedVar,
   conflictingRefer,

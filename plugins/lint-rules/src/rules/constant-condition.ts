@@ -45,7 +45,7 @@ function testsForElements(code: Code, test: SyntaxNode, { written }: CheckedFile
   const isWalk = ({ head }: Call) =>
     /^(for|doseq|mapv?|mapcat|filter|remove|reduce|run!|count)$|join$/.test(head.text);
   return (
-    given.some(isWalk) &&
+    given.length > 0 &&
     given.every(
       (one) => isWalk(one) || !/\?$|^(first|rest|next)$/.test(one.head.text) || one.head.text === 'seq?',
     )

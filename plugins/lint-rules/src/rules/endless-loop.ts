@@ -1,6 +1,6 @@
 import type { LintRule } from 'replwright/services';
 import { isRepeatable } from '../effects.js';
-import { callsAround, coreName, isInside } from '../flow.js';
+import { callAt, callsAround, coreName, isInside } from '../flow.js';
 
 export const endlessLoop: LintRule = {
   id: 'endless-loop',
@@ -31,4 +31,20 @@ export const endlessLoop: LintRule = {
       ? { start: node.start, message: 'this recur changes nothing that the loop tests, so it never ends' }
       : undefined;
   },
+};
+
+export const endlessRecursion: LintRule = {
+  id: 'endless-loop',
+  callees: ['defn', 'defn-'],
+  call: (call) =>
+    (coreName(call) ? call.bodies : []).flatMap(({ forms, required, variadic }) => {
+      const inner = callAt(call.code, forms.at(-1));
+      const isOwn = inner?.callee.kind === 'var' && inner.head.text === call.args[0]?.bare.text;
+      return isOwn && !variadic && inner.args.length === required && forms.length === 1
+        ? {
+            start: inner.node.start,
+            message: `this arity of ${inner.head.text} only calls itself, so it never ends`,
+          }
+        : [];
+    }),
 };

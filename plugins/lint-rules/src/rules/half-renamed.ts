@@ -17,6 +17,8 @@ function nameOf(word: string, other: string): string {
   );
 }
 
+const plain = (word: string) => word.replace(/[-_./]/g, '').toLowerCase();
+
 const isKey = (use: Reference | undefined) => use?.role.endsWith('keyword') ?? false;
 
 const countIn = ({ text }: CheckedFile, word: string) => tokensIn(text).filter((one) => one === word).length;
@@ -48,12 +50,14 @@ function doubtAbout({ word, old, start }: Exchange, file: CheckedFile): string |
   const own = timesWritten(word, file);
   if (old === `:${word}` && !use && own.before > 0)
     return `this write took the colon from ${old}, so it is now the local ${word}`;
+  const isRespelt = isKey(use) && plain(word) === plain(old);
   if (name === oldName)
     return use && isKey(use) && old.startsWith(':') ? requalified(use, old, file) : undefined;
   if (!(isKey(use) || UNCHECKED.test(word)) || /\d/.test(name + oldName) || name.length < 3) return undefined;
   if (word[0] !== old[0] && /[:"]/.test(`${word[0]}${old[0]}`)) return undefined;
-  const isNear = slips(name, oldName) <= (name.length < 5 ? 1 : 2);
-  const isRead = isKey(use) && file.text[start - 1] === '(';
+  const isNear = isRespelt || slips(name, oldName) <= (name.length < 5 ? 1 : 2);
+  const isSibling = use?.qualifier !== undefined && old.replace(/^:*/, '').startsWith(`${use.qualifier}/`);
+  const isRead = isKey(use) && (file.text[start - 1] === '(' || isSibling);
   if (!(isNear || isRead) || own.before > 0 || countIn(file, word) > own.after) return undefined;
   if (isKey(use) && isNear && countIn(file, old) > 0)
     return `this write changed ${old} to ${word}, but the rest of this file still has ${old}`;

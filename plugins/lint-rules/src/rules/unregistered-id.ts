@@ -1,4 +1,5 @@
 import type { Call, CheckedFile, LintRule, SyntaxNode } from 'replwright/services';
+import { resultsOf } from '../flow.js';
 import { nameOfKey } from '../keys.js';
 import { nearestName, suggestionOr } from '../spelling.js';
 
@@ -56,10 +57,11 @@ function vectorsAfter(key: string, { forms }: SyntaxNode): SyntaxNode[] {
   return forms.flatMap((form, at) => (forms[at - 1]?.text === key ? form : vectorsAfter(key, form)));
 }
 
-function usesIn({ id = '', node, args }: Call): [Kind, readonly SyntaxNode[]] | undefined {
+function usesIn({ id = '', node, args, code }: Call): [Kind, readonly SyntaxNode[]] | undefined {
   const name = USER.exec(id)?.[2];
   if (name === 'reg-sub') return ['subscription', vectorsAfter(':<-', node)];
-  if (name === 'reg-event-fx') return ['event', vectorsAfter(':dispatch', node)];
+  if (name === 'reg-event-fx')
+    return ['event', vectorsAfter(':dispatch', node).flatMap((one) => resultsOf(code, one))];
   return name ? [name === 'subscribe' ? 'subscription' : 'event', args.slice(0, 1)] : undefined;
 }
 
