@@ -27,15 +27,15 @@ const TOKEN = /"(?:[^"\\]|\\.)*"|;.*|[()[\]{}]|[^\s,()[\]{}@~^`"';]+/g;
 
 export const tokensIn = (text: string): string[] => text.match(TOKEN) ?? [];
 
-/** By the two tokens on either side of it, the index of each token that one text has more often than the other. */
-function surplus(tokens: string[], others: string[]): Map<string, number> {
+/** The index of each word that one text has more often than the other, and in other company. */
+function surplus(tokens: string[], others: string[]): number[] {
   const gains = new Map<string, number>();
   for (const token of tokens) gains.set(token, (gains.get(token) ?? 0) + 1);
   for (const token of others) gains.set(token, (gains.get(token) ?? 0) - 1);
-  const found = new Map<string, number>();
-  for (const [at, token] of tokens.entries())
-    if ((gains.get(token) ?? 0) > 0) found.set([-2, -1, 1, 2].map((by) => tokens[at + by]).join(' '), at);
-  return found;
+  const isGained = (token: string) => (gains.get(token) ?? 0) > 0 && /\w/.test(token);
+  const phrase = (all: string[], at: number) => all.slice(Math.max(0, at - 5), at + 6).join(' ');
+  const kept = new Set(others.flatMap((token, at) => (isGained(token) ? phrase(others, at) : [])));
+  return tokens.flatMap((token, at) => (isGained(token) && !kept.has(phrase(tokens, at)) ? at : []));
 }
 
 /** A word that a write has put in the place of an `old` one. */
@@ -45,6 +45,8 @@ export interface Exchange {
   start: number;
 }
 
+const AROUND = [-2, -1, 1, 2];
+
 function exchanges({ written = [], replaced }: CheckedFile): Exchange[] {
   if (!replaced) return [];
   const placed = written.flatMap(({ node: { text, start } }) =>
@@ -52,8 +54,18 @@ function exchanges({ written = [], replaced }: CheckedFile): Exchange[] {
   );
   const [before, after] = [tokensIn(replaced), placed.map(({ word }) => word)];
   const lost = surplus(before, after);
-  return [...(lost.size > 0 ? surplus(after, before) : [])].flatMap(([place, at]) => {
-    const [old, fresh] = [before[lost.get(place) ?? -1], placed[at]];
+  const gained = lost.length > 0 ? surplus(after, before) : [];
+  // In a small write, the same tokens on one side are enough to tell a place by.
+  const isSmall = new Set([...lost.map((at) => before[at]), ...gained.map((at) => after[at])]).size <= 5;
+  const sides = isSmall ? [AROUND, [-3, -2, -1], [1, 2, 3]] : [AROUND];
+  const placesOf = (tokens: string[], at: number) =>
+    sides.map((side) => `${side} ${side.map((by) => tokens[at + by])}`);
+  const olds = new Map(
+    lost.flatMap((at) => placesOf(before, at).map((place) => [place, before[at]] as const)),
+  );
+  return gained.flatMap((at) => {
+    const [old] = placesOf(after, at).flatMap((place) => olds.get(place) ?? []);
+    const fresh = placed[at];
     return old && fresh ? { ...fresh, old } : [];
   });
 }

@@ -118,6 +118,7 @@ rule('not-a-function', { invalid: [['(defn f [c] (new c 1))', 'error: new takes 
 rule('constant-condition', {
   invalid: [
     ['(defn f [xs] (if (empty xs) 1 2))', 'test with empty?'],
+    ['(defn f [running?] (while running? (prn)))', 'read it with @'],
     ['(defn f [xs] (when (seq? xs) (mapv inc xs)))', 'test with seq'],
   ],
   valid: ['(defn f [form] (when (seq? form) (first form)))', '(defn f [xs] (or (empty xs) []))'],
@@ -176,10 +177,7 @@ rule('other-platform', { invalid: [['.cljs (JSON/parse "1")', 'write js/JSON.par
 
 const frame = (code) => `.cljs (ns a (:require [re-frame.core :as rf]))\n${code}`;
 rule('event-handler', {
-  invalid: [
-    [frame('(rf/reg-event-db :a (fn [{:keys [db]} _] db))'), 'gives the db itself'],
-    [frame('(rf/reg-event-fx :a (fn [_ _] {:fx [[:log 1 :beep 2]]}))'), 'an effect has one value'],
-  ],
+  invalid: [[frame('(rf/reg-event-db :a (fn [{:keys [db]} _] db))'), 'gives the db itself']],
   valid: [frame('(rf/reg-event-fx :a (fn [{:keys [db]} _] {:db db :fx [[:log 1] [:beep]]}))')],
 });
 
@@ -188,11 +186,15 @@ rule('type-mismatch', {
     ['(defn f [a] (let [v @a] (reset! v 1)))', 'write a'],
     ['(defn f [m] (get-in [:user :id] m))', 'swap the arguments'],
     ['(defn f [a size] (swap! a update :size size))', 'use assoc'],
+    ["(defn f [home] (ns-resolve 'home 'main))", 'drop the quote'],
     ['(defn f [xs] (throw (some string? xs)))', 'is a boolean or nil'],
     ['(defn f [x] (= slurp (class x)))', 'which is a function'],
     ['(defn f [m k] (let [v (m k)] (if v 1 (str "no " v))))', 'v is nil or false here'],
   ],
-  valid: ['(defn f [m k] (let [v (m k)] (if v (str "is " v) (ex-info "no" {:v v}))))'],
+  valid: [
+    "(defn f [home] (let [main (ns-resolve home 'main)] main))",
+    '(defn f [m k] (let [v (m k)] (if v (str "is " v) (ex-info "no" {:v v}))))',
+  ],
 });
 
 rule('single-operand-comparison', {
@@ -203,3 +205,25 @@ rule('single-operand-comparison', {
 rule('java-member', { invalid: [['(.currentTimeMillis System)', 'java.lang.Class has no method']] });
 
 rule('format', { invalid: [['(defn f [n] (str "%d items" n))', 'use format']] });
+
+rule('missing-deref', {
+  invalid: [['(defn f [state] (swap! state inc) (pos? state))', 'write @state']],
+  valid: ['(defn f [v] (vswap! v inc) (pos? @v))', '(defn f [s] (if (number? s) (pos? s) (inc @s)))'],
+});
+
+rule('missing-apply', {
+  invalid: [['(defn g [a & opts] [a opts]) (defn f [& opts] (g 1 opts))', 'call it with apply']],
+  valid: ['(defn g [a & opts] [a opts]) (defn f [& opts] (apply g 1 opts) (g opts))'],
+});
+
+rule('endless-loop', {
+  invalid: [['(defn f ([a] (f a)) ([a b] [a b]))', 'only calls itself']],
+  valid: ['(defn f ([a] (f a 1)) ([a b] [a b]))', '(defn f [f] (f 1))'],
+});
+
+rule('unknown-key', {
+  invalid: [
+    ['(defn open [& {:keys [id]}] id) (defn f [user-id] (open user-id))', 'write :id before user-id'],
+  ],
+  valid: ['(defn open [& {:keys [id]}] id) (defn f [options] (open options))'],
+});

@@ -71,6 +71,10 @@ writes('a name that is changed in one place alone is told', [
   ['(def d {::mode 1 :mode 2}) (defn f [{… [mode]}] mode)', '::keys', ':keys'],
   ['(defn f [m id] (prn id) (dissoc m …))', ':id', 'id', 'took the colon from :id'],
   ['(defn f [m] …)', 'm', '(:land m)', 'did you mean lang?'],
+  ['(def d {:job 1}) (defn f [k] (= k …))', ':job', '"job"', 'this file still has :job'],
+  ['(defn f [m] (… m 1))', '.setPrice', '.setPrise', 'other code has Price and none has Prise'],
+  ['(defn f [m] (… m 1))', '.setPrise', '.setPrice'],
+  ['(def d ::shop/cart) (defn f [m] …)', 'm', '(:shop/cart m)', 'did you mean ::shop/cart?'],
   ['(ns …)', 'app.a', 'app.b', 'require will not find app.b'],
   ['(ns …)', 'app.b', 'app.a'],
 ]);
@@ -81,4 +85,11 @@ writes('code that a write makes a copy of its neighbour, or hands a function for
   ['(defn f [m v] (assoc m :class …))', 'v', 'val', 'no local is named val'],
   ['(defn f [id] {:path [:users …]})', 'id', 'name', 'no local is named name'],
   ['(defn f [m] (update m :class …))', 'str', 'name'],
+]);
+
+const pulls = '(defn g [c] [(db/pull c :a 1) (-> c (db/pull :b 2))])';
+writes('a call that loses an argument is told, where all others have it', [
+  [`${pulls} (defn f [c] (db/pull c …))`, ':c 3', ':c', 'its 2 other calls nearby give it more'],
+  [`${pulls} (defn f [c] (db/pull c …))`, ':c 3 4', ':c 3'],
+  ['(defn f [c] (db/pull c …))', ':c 3', ':c'],
 ]);

@@ -65,6 +65,8 @@ function alwaysTrue(code: Code, test: SyntaxNode, name: string, file: CheckedFil
       name === 'and' ? test.kind !== 'keyword' : test.kind === 'number' && /^(if|when)/.test(name);
     return isIdle ? undefined : `${text} is always true`;
   }
+  if (name === 'while' && code.meaningOf(test).kind === 'local' && !code.node.text.includes('set!'))
+    return `${text} never changes while this runs: if it is a reference, read it with @`;
   if (name === 'and' && code.meaningOf(test).kind === 'local') return undefined;
   if (/^(if|when|cond|not$)/.test(name) && !binds && coreName(callAt(code, test)) === 'empty')
     return `${text} makes an empty collection, which is true: test with empty?`;

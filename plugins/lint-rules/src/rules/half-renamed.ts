@@ -4,31 +4,27 @@ import { type Exchange, exchangesIn, timesWritten, tokensIn } from '../written.j
 
 /** A name without its namespace, wherever it stands: a key may be set as a keyword and read as a local or a string. */
 const NAME = /[^\s,()[\]{}@~^`"';:/.#-][^\s,()[\]{}@~^`"';:/.#]*/;
+/** One word of a name such as `on-click` or `setColor`. The project's own words serve as a dictionary. */
+const WORD = /[A-Za-z][a-z]{2,}/;
 /** A keyword, a member, a qualified name, or a string that is a name. No compiler checks their spelling. */
 const UNCHECKED = /^(:|\.-?\w|"[a-z][\w./-]*"$|[a-z][\w.-]*[./])/i;
+/** What stands before a key that is looked up or compared, which something else must then have set. */
+const READS = /\((|(get|get-in|=|not=|defmethod|contains\?|select-keys|dissoc|update-in)\s[^()]*)$/;
 
-/** The last part of a word that another word lacks, or else its very last. */
-function nameOf(word: string, other: string): string {
-  const [own = [], others = []] = [word, other].map(
-    (one): string[] => one.match(new RegExp(NAME, 'g')) ?? [],
+/** The last part of a text that another lacks, or else its very last. */
+function partOf(text: string, other: string, part: RegExp): string {
+  const [own = [], others = []] = [text, other].map(
+    (one): string[] => one.match(new RegExp(part, 'g')) ?? [],
   );
-  return (
-    (/^:|^"/.test(word) ? undefined : own.findLast((part) => !others.includes(part))) ?? own.at(-1) ?? ''
-  );
+  return own.findLast((one) => !others.includes(one)) ?? own.at(-1) ?? '';
 }
 
-const plain = (word: string) => word.replace(/[-_./]/g, '').toLowerCase();
-
-const isKey = (use: Reference | undefined) => use?.role.endsWith('keyword') ?? false;
-
+const plain = (word: string) => word.replace(/[-_./:"]/g, '').toLowerCase();
+const isKey = (use: Reference | undefined): use is Reference => use?.role.endsWith('keyword') ?? false;
 const countIn = ({ text }: CheckedFile, word: string) => tokensIn(text).filter((one) => one === word).length;
 
 /** A key that has lost or changed its namespace here, while the rest of the file has it as it was. */
-function requalified(
-  { name, targets: [id], start }: Reference,
-  old: string,
-  file: CheckedFile,
-): string | undefined {
+function requalified({ name, targets: [id], start }: Reference, old: string, file: CheckedFile) {
   const others = file.references(name).filter((one) => isKey(one) && one.start !== start);
   const isOld = ({ token }: Reference) =>
     old.endsWith('keys') || file.text.slice(token.start, token.end) === old;
@@ -36,35 +32,36 @@ function requalified(
   return usual && `this write made this key ${id}, but the rest of this file has ${usual.targets[0]}`;
 }
 
-function doubtAbout({ word, old, start }: Exchange, file: CheckedFile): string | undefined {
-  const [name, oldName] = [nameOf(word, old), nameOf(old, word)];
+function unheardOf({ word, old }: Exchange, part: RegExp, file: CheckedFile): string | undefined {
+  const [fresh, usual] = [partOf(word, old, part), partOf(old, word, part)];
+  const all = file.matches(part, 'project');
+  return fresh !== usual && all.has(usual) && (all.get(fresh) ?? 0) <= timesWritten(word, file).after
+    ? `this write changed ${old} to ${word}, but other code has ${usual} and none has ${fresh}`
+    : undefined;
+}
+
+function doubtAbout(exchange: Exchange, file: CheckedFile): string | undefined {
+  const { word, old, start } = exchange;
   const uses = file.formAt(start)?.references() ?? [];
   const use = uses.find(({ token }) => token.start === start);
-  const [runtime = 'clj'] = file.runtimes;
-  if (use?.dormant || (use?.role === 'code' && file.lookUp(use.targets[0] ?? '', runtime).state === 'var'))
-    return undefined;
-  if (name === 'keys' && oldName === 'keys') {
-    const key = uses.find((one) => one.start > start && one.destructured);
-    return key && requalified(key, old, file);
-  }
+  const isVar =
+    use?.role === 'code' && file.lookUp(use.targets[0] ?? '', file.runtimes[0] ?? 'clj').state === 'var';
   const own = timesWritten(word, file);
+  if (use?.dormant || isVar) return undefined;
   if (old === `:${word}` && !use && own.before > 0)
     return `this write took the colon from ${old}, so it is now the local ${word}`;
-  const isRespelt = isKey(use) && plain(word) === plain(old);
-  if (name === oldName)
-    return use && isKey(use) && old.startsWith(':') ? requalified(use, old, file) : undefined;
-  if (!(isKey(use) || UNCHECKED.test(word)) || /\d/.test(name + oldName) || name.length < 3) return undefined;
-  if (word[0] !== old[0] && /[:"]/.test(`${word[0]}${old[0]}`)) return undefined;
-  const isNear = isRespelt || slips(name, oldName) <= (name.length < 5 ? 1 : 2);
-  const isSibling = use?.qualifier !== undefined && old.replace(/^:*/, '').startsWith(`${use.qualifier}/`);
-  const isRead = isKey(use) && (file.text[start - 1] === '(' || isSibling);
+  const [name = '', oldName] = [word, old].map((one) => one.replace(/^.*[:/]/, ''));
+  const key = name === 'keys' ? uses.find((one) => one.start > start && one.destructured) : use;
+  if (name === oldName && old.startsWith(':')) return isKey(key) ? requalified(key, old, file) : undefined;
+  const isKeyword = use?.role.endsWith('keyword');
+  if (!(isKeyword || UNCHECKED.test(word)) || /\d/.test(word + old) || word.length < 4) return undefined;
+  const isNear = slips(plain(word), plain(old)) <= (plain(name).length < 5 ? 1 : 2);
+  const isRead =
+    isKeyword && old.startsWith(':') && READS.test(file.text.slice(Math.max(0, start - 80), start));
   if (!(isNear || isRead) || own.before > 0 || countIn(file, word) > own.after) return undefined;
-  if (isKey(use) && isNear && countIn(file, old) > 0)
+  if (isNear && old.startsWith(':') && countIn(file, old) > 0)
     return `this write changed ${old} to ${word}, but the rest of this file still has ${old}`;
-  const all = file.matches(NAME, 'project');
-  return (all.get(name) ?? 0) <= own.after && all.has(oldName)
-    ? `this write changed ${old} to ${word}, but other code has ${oldName} and none has ${name}`
-    : undefined;
+  return unheardOf(exchange, NAME, file) ?? (isNear ? unheardOf(exchange, WORD, file) : undefined);
 }
 
 /** A name that was changed in one place alone is a slip, or a renaming that is not finished. */

@@ -16,9 +16,10 @@ function usesIn(call: Call, file: CheckedFile): Use[] {
     const [inner] = node.kind === 'deref' ? code.forms(node) : [];
     if (inner) return [{ node: inner, by: '@', isReference: true }];
     const kinds = node.kind === 'symbol' && overload ? needAt(overload, at, args.length)?.kinds : undefined;
-    if (!kinds || kinds.some((kind) => kind === 'object' || kind === 'function')) return [];
-    const isReference = kinds.some((kind) => kind === 'var' || REFERENCES.includes(kind));
-    return [{ node, by: head.text, isReference }];
+    const [isReference, isMixed] = new Set(kinds?.map((kind) => kind === 'var' || REFERENCES.includes(kind)));
+    return isReference === undefined || isMixed !== undefined || kinds?.includes('object')
+      ? []
+      : [{ node, by: head.text, isReference }];
   });
 }
 

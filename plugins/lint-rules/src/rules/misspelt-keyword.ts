@@ -70,6 +70,11 @@ function neverWritten(
 ): string | undefined {
   const { text } = file;
   const written = text.slice(token.start, token.end);
+  const isAliased =
+    /^:\w/.test(written) && form.part.mappings.aliases.has(written.slice(1, -name.length - 1));
+  const known = isAliased ? file.matches(KEYWORD, 'project') : undefined;
+  if (known?.has(`:${written}`) && known.get(written) === countIn(form.node.text, written))
+    return `nothing else in the project names ${written}: did you mean :${written}?`;
   const isRead = /\(($|(not)?= \S+ $)/.test(text.slice(Math.max(0, token.start - 60), token.start));
   const root = form.part.namespace.name.split('.')[0];
   if (!isRead || !id.startsWith(`:${root}.`) || countIn(text, written) > countIn(form.node.text, written))

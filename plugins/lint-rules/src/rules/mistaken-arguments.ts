@@ -1,5 +1,6 @@
 import { isOnly } from 'replwright/plugin';
 import type { Call, CheckedFile, LintRule, Mistake, SyntaxNode, ValueType } from 'replwright/services';
+import { isInside } from '../flow.js';
 import { cited } from '../forms.js';
 import { isTag } from '../hiccup.js';
 import { describe, isGuarded, isMeantToFail, REFERENCES } from '../misfits.js';
@@ -100,6 +101,24 @@ const ofFunction: Check = (call, typeOf) => {
   return undefined;
 };
 
+/** The name of a local is seldom wanted where its value would do. */
+const ofQuoted: Check = ({ args, code, id }) => {
+  const isLocal = ({ start, text }: SyntaxNode) =>
+    code.bindings.some(
+      ({ name, call, node, init }) =>
+        `'${name}` === text && call && (init ?? node ?? call.node).end < start && isInside(call.node, start),
+    );
+  const quoted = args
+    .slice(0, id === 'clojure.core/str' ? undefined : 1)
+    .find((arg) => arg.kind === 'quote' && isLocal(arg));
+  return (
+    quoted && {
+      start: quoted.start,
+      message: `${quoted.text} is a symbol, and not the local: drop the quote`,
+    }
+  );
+};
+
 /** What may replace a match depends on what the match is. */
 const replacing: Check = ({ args: [, match, replacement], runtimes }, typeOf) => {
   const [sought, given] = [typeOf(match), typeOf(replacement)];
@@ -123,7 +142,11 @@ const CHECKS = new Map<string, Check>([
     (call, ...rest) => byIndex(call, ...rest) ?? updating(call.head, call.args.slice(1), call),
   ],
   ...['get-in', 'assoc-in', 'update-in'].map((name) => [`clojure.core/${name}`, ofPath] as const),
-  ...['str', '=', 'not='].map((name) => [`clojure.core/${name}`, ofFunction] as const),
+  ['clojure.core/str', (...all) => ofFunction(...all) ?? ofQuoted(...all)],
+  ...['ns-resolve', 'the-ns', 'find-ns', 'ns-publics'].map(
+    (name) => [`clojure.core/${name}`, ofQuoted] as const,
+  ),
+  ...['=', 'not='].map((name) => [`clojure.core/${name}`, ofFunction] as const),
   ['clojure.core/swap!', swapping],
   ['clojure.string/replace', replacing],
   ...['reset!', 'add-watch'].map((name) => [`clojure.core/${name}`, ofContent] as const),

@@ -32,7 +32,7 @@ function hiddenFunction(call: Call, file: CheckedFile): Mistake | undefined {
   const { callee, head } = call;
   if (callee.kind !== 'local' || !hidesCore(callee.binding, call, file)) return undefined;
   const other = useAsValue(callee.binding, call, file);
-  if (!other || isGuarded(head, undefined, call)) return undefined;
+  if (!other || (other.head.text !== head.text && isGuarded(head, undefined, call))) return undefined;
   const use = other.head.text === head.text ? 'itself' : other.head.text;
   return {
     start: head.start,

@@ -59,6 +59,9 @@ function inUse({ id, args, code, runtime }: Use, file: CheckedFile): Mistake[] {
     const isRest = parameters[at - 1]?.text === '&';
     const arg = args[isRest ? at - 1 : at];
     if (pattern.kind !== 'map' || !arg) return [];
+    const key = keysOfPattern(pattern).find(({ node }) => `-${arg.text}`.endsWith(`-${node.text}`));
+    if (isRest && args.length === at && key && code.meaningOf(arg).kind === 'local' && file.written)
+      return { start: arg.start, message: `${id} takes keys and values: write ${key.id} before ${arg.text}` };
     const given =
       isRest && arg.kind === 'keyword' ? keysAmong(code, args.slice(at - 1)) : keysOf(code, arg, file);
     const reads = keysOfPattern(pattern);
@@ -91,7 +94,7 @@ export const unknownKey: LintRule = {
   id: 'unknown-key',
   call(call, file) {
     const { args, code } = call;
-    if (call.coreForm || !args.some((arg) => mayHoldKeys(code, arg))) return undefined;
+    if (call.coreForm || !(file.written || args.some((arg) => mayHoldKeys(code, arg)))) return undefined;
     const {
       id,
       runtimes: [runtime],

@@ -135,7 +135,8 @@ function isStranger(symbol: CheckedSymbol, open: boolean, file: CheckedFile): bo
   // At the top level a macro mostly declares something, in words of its own.
   const isFunction = macros.every((one) => !one.certain && /\/(?!def|with-|is$|[A-Z])/.test(one.name));
   const mayBeWord = operand && (!isFunction || form.node.forms[0]?.text === macro?.name);
-  if (mayBeSyntax(symbol, file) || (!isChanged && (mayBeWord || (macro && uses.length > 1)))) return false;
+  if (!isChanged && (mayBeWord || (macro && uses.length > 1))) return false;
+  if (mayBeSyntax(symbol, file)) return false;
   if (args === undefined) return !open || isChanged || (isEdited(form, file) && !form.isOpen());
   if (open && !isChanged) return false;
   const calls = uses.filter((one) => file.text[one.start - 1] === '(').length;

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { counted } from 'replwright/plugin';
-import type { CheckedFile, LintRule, SyntaxNode } from 'replwright/services';
+import type { Call, CheckedFile, LintRule, SyntaxNode } from 'replwright/services';
 
 const MOST_FILES = 8;
 
@@ -17,46 +17,35 @@ function countsIn(text: string, head: string, { syntax }: CheckedFile): number[]
   return syntax.parse(text).forms.flatMap((form) => within(form, false));
 }
 
-/** A write that takes an argument from a call of what has no source, so that it has fewer than any other call. */
+/** Whether nothing tells how many arguments a call needs: it has no source, a macro defined it, or it takes any. */
+function isUnchecked({ id, receiver, runtimes: [runtime] }: Call, file: CheckedFile): boolean {
+  const found = id && runtime && !id.startsWith('clojure.core/') ? file.lookUp(id, runtime) : undefined;
+  return receiver !== undefined || found?.state === 'unknown' || (found?.state === 'var' && !found.arities);
+}
+
+/** A write that takes an argument from a call, so that it has fewer than any other call. */
 export const unusualCount: LintRule = {
   id: 'unusual-count',
   onlyWhenWritten: true,
   call(call, file) {
-    const {
-      head,
-      args,
-      id,
-      runtimes: [runtime],
-      receiver,
-    } = call;
+    const { head, args, node } = call;
     const { replaced = '', path } = file;
-    if (
-      !runtime ||
-      call.coreForm ||
-      !/^\.|\//.test(head.text) ||
-      call.head.kind !== 'symbol' ||
-      replaced.includes(call.node.text) ||
-      !replaced.includes(`(${head.text}`)
-    )
+    const opening = `(${head.text}`;
+    const isChanged = head.kind === 'symbol' && replaced.includes(opening) && !replaced.includes(node.text);
+    if (!isChanged || call.coreForm || !call.sure || args.length === 0 || !isUnchecked(call, file))
       return undefined;
-    if (!(receiver ?? (id && file.lookUp(id, runtime).state === 'unknown')) || !call.sure) return undefined;
     const isMore = (count: number) => count > args.length;
     const before = countsIn(replaced, head.text, file);
     if (before.length === 0 || !before.every(isMore)) return undefined;
-    const texts = file
-      .inFolders(basename(dirname(path)))
-      .flatMap((other) => (other === path ? [] : (file.textAt(other) ?? [])));
-    const counts = [
-      file.text,
-      ...texts.filter((text) => text.includes(`(${head.text}`)).slice(0, MOST_FILES),
-    ].flatMap((text) => countsIn(text, head.text, file));
-    const others = counts.filter(isMore);
-    return others.length > 1 && others.length === counts.length - 1
-      ? {
-          start: head.start,
-          message: `${head.text} is now given ${counted(args.length, 'argument')}, but its ${others.length} other calls nearby give it more`,
-          key: head.text,
-        }
+    const others = file.inFolders(basename(dirname(path))).filter((other) => other !== path);
+    const texts = others.map((other) => file.textAt(other) ?? '').filter((text) => text.includes(opening));
+    const counts = [file.text, ...texts.slice(0, MOST_FILES)].flatMap((text) =>
+      countsIn(text, head.text, file),
+    );
+    const more = counts.filter(isMore).length;
+    const message = `${head.text} is now given ${counted(args.length, 'argument')}, but its ${more} other calls nearby give it more`;
+    return more > 1 && more === counts.length - 1
+      ? { start: head.start, message, key: head.text }
       : undefined;
   },
 };
