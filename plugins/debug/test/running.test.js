@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { available, hasJvm } from '../../../test/support/jvm.js';
 import { RUNTIMES, suiteProject } from './support.js';
 
@@ -77,32 +77,6 @@ describe.each(RUNTIMES.filter(({ jvm }) => jvm))('on $name', ({ name, jvm }) => 
     expect(text).not.toContain('spin');
   });
 
-  test('it names reflection, also after a timeout, and leaves no thread behind', async () => {
-    const code = '(while (not (Thread/interrupted)) (s/size "abc"))';
-    const text = await suite.run(code, { profile: true, timeout_ms: 1000 });
-    expect(text).toMatch(/Timed out.*Reflection, .*: app\.slow\/size \(app\/slow\.clj:8\) \d\d+%/s);
-    const samplers =
-      '(count (filter #(= "replwright-sampler" (.getName %)) (keys (Thread/getAllStackTraces))))';
-    await expect.poll(() => suite.run(samplers)).toBe('=> 0');
-  });
-
-  test("a library's reflection is not the project's, and its deep stack counts", async () => {
-    const reads = '(while (not (Thread/interrupted)) (read-string "#java.lang.StringBuilder[1]"))';
-    const text = await suite.run(reads, { profile: true, timeout_ms: 700 });
-    expect(text).toContain('mostly in clojure.core/read-string');
-    expect(text).not.toContain('Reflection');
-    const deep = '((reduce #(comp %2 %1) (partial deref (promise) 500) (repeat 300 identity)) 1)';
-    expect(await suite.run(deep, { profile: true })).toMatch(
-      /\d\d% the evaluated code: waiting for a promise/,
-    );
-  });
-
-  test("a timeout gives the evaluation's frames", async () => {
-    expect(await suite.run('(s/run (s/->Nap 60000))', { timeout_ms: 500 })).toContain(
-      'It was sleeping.\n  at app.slow/nap (app/slow.clj:6)\n  at app.slow/Nap.run (app/slow.clj:14)',
-    );
-  });
-
   test('threads answers while an evaluation is stuck, and counts like threads together', async () => {
     const stuck = suite.run('(def p (promise)) (dotimes [_ 3] (future (s/await! p))) (s/await! p)');
     await expect
@@ -132,6 +106,37 @@ describe.each(RUNTIMES.filter(({ jvm }) => jvm))('on $name', ({ name, jvm }) => 
     await expect
       .poll(threads, PATIENT)
       .toMatch(/50 virtual threads, such as #\d+: waiting for a promise\n {2}at app\.slow\/await!/);
+  });
+});
+
+describe.each(RUNTIMES.filter(({ jvm }) => jvm))('a timeout on $name', ({ jvm }) => {
+  const suite = suiteProject(files, jvm);
+  beforeAll(() => suite.run(LOAD));
+
+  test('it names reflection, also after a timeout, and leaves no thread behind', async () => {
+    const code = '(while (not (Thread/interrupted)) (s/size "abc"))';
+    const text = await suite.run(code, { profile: true, timeout_ms: 1000 });
+    expect(text).toMatch(/Timed out.*Reflection, .*: app\.slow\/size \(app\/slow\.clj:8\) \d\d+%/s);
+    const samplers =
+      '(count (filter #(= "replwright-sampler" (.getName %)) (keys (Thread/getAllStackTraces))))';
+    await expect.poll(() => suite.run(samplers)).toBe('=> 0');
+  });
+
+  test("a library's reflection is not the project's, and its deep stack counts", async () => {
+    const reads = '(while (not (Thread/interrupted)) (read-string "#java.lang.StringBuilder[1]"))';
+    const text = await suite.run(reads, { profile: true, timeout_ms: 700 });
+    expect(text).toContain('mostly in clojure.core/read-string');
+    expect(text).not.toContain('Reflection');
+    const deep = '((reduce #(comp %2 %1) (partial deref (promise) 500) (repeat 300 identity)) 1)';
+    expect(await suite.run(deep, { profile: true })).toMatch(
+      /\d\d% the evaluated code: waiting for a promise/,
+    );
+  });
+
+  test("a timeout gives the evaluation's frames", async () => {
+    expect(await suite.run('(s/run (s/->Nap 60000))', { timeout_ms: 500 })).toContain(
+      'It was sleeping.\n  at app.slow/nap (app/slow.clj:6)\n  at app.slow/Nap.run (app/slow.clj:14)',
+    );
   });
 });
 

@@ -23,19 +23,14 @@ export const RUNTIMES = [
   { name: 'nbb' },
 ];
 
-/** Some seconds after an earlier test's interrupt, nREPL 1.0 tries `Thread.stop`, which a new Java refuses aloud. */
-const FAILED_STOP =
-  /\n(stderr: )?ERROR:\s+java\.lang\.UnsupportedOperationException\s+at java\.(base\/java\.)?lang\.Thread\.stop.*(\n\s+(at |\.\.\. ).*)*/;
-const NO_OUTPUT = "\nThe program's own output:\n(end of the program's output)";
-
-/** One project and one REPL for a suite. Replies come without their last line where that only names the REPL. */
+/**
+ * One project and one REPL for a suite. Replies come without their last line where that only names the REPL.
+ * Tests that time out have a suite of their own: seconds later, nREPL 1.0 prints that a new Java has no `Thread.stop`.
+ */
 export function suiteProject(files, jvmOptions) {
   const suite = {
     text: async (tool, args) =>
-      (await suite.app.call(tool, args)).text
-        .replace(FAILED_STOP, '')
-        .replace(NO_OUTPUT, '')
-        .replace(/\n\[([\w.-]+, |embedded).*\]$/, ''),
+      (await suite.app.call(tool, args)).text.replace(/\n\[([\w.-]+, |embedded).*\]$/, ''),
     run: (code, args) => suite.text('clojure_eval', { code, ...args }),
   };
   beforeAll(async () => {

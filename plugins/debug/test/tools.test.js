@@ -335,14 +335,6 @@ describe.each(RUNTIMES)('$name', ({ jvm }) => {
       );
     });
 
-    onJvm('a timeout says how far it got, even where the code ignores the interrupt', async () => {
-      await run('(def go-on (atom true)) (defn spin [n] (while @go-on (app.core/tiny n)))');
-      expect(await trace('(spin 7)', ['spin', 'app.core'], { timeout_ms: 1500 })).toMatch(
-        /^Timed out after 1500 ms.*It had got to:\n\(spin 7\)/s,
-      );
-      expect(await run(`[(= before ${STATE}) (reset! go-on false)]`)).toBe('=> [true false]');
-    });
-
     test('every var is as it was, but for one that the code redefined', async () => {
       expect(await run(`(= before ${STATE})`)).toBe('=> true');
       await run('(defn typed [_] :old)');
@@ -418,5 +410,19 @@ describe.each(RUNTIMES)('$name', ({ jvm }) => {
       'user.Sq implements user/Shape as it was before',
     );
     expect(await run('(defrecord Other []) (sides (->Other))')).not.toContain('loaded again');
+  });
+});
+
+describe.each(RUNTIMES.filter(({ jvm }) => jvm))('a trace that times out on $name', ({ jvm }) => {
+  const suite = suiteProject(files, jvm);
+
+  test('says how far it got, even where the code ignores the interrupt', async () => {
+    await suite.run(`(require 'app.core) (def before ${STATE})`);
+    await suite.run('(def go-on (atom true)) (defn spin [n] (while @go-on (app.core/tiny n)))');
+    const args = { code: '(spin 7)', trace: ['spin', 'app.core'], timeout_ms: 1500 };
+    expect(await suite.text('trace_calls', args)).toMatch(
+      /^Timed out after 1500 ms.*It had got to:\n(#\d+ )?\(spin 7\)/s,
+    );
+    expect(await suite.run(`[(= before ${STATE}) (reset! go-on false)]`)).toMatch(/^=> \[true false\]$/m);
   });
 });
