@@ -187,6 +187,7 @@ rule('type-mismatch', {
     ['(defn f [m] (get-in [:user :id] m))', 'swap the arguments'],
     ['(defn f [a size] (swap! a update :size size))', 'use assoc'],
     ["(defn f [home] (ns-resolve 'home 'main))", 'drop the quote'],
+    ['(defn f [x] (instance? x String))', 'takes the type first'],
     ['(defn f [xs] (throw (some string? xs)))', 'is a boolean or nil'],
     ['(defn f [x] (= slurp (class x)))', 'which is a function'],
     ['(defn f [m k] (let [v (m k)] (if v 1 (str "no " v))))', 'v is nil or false here'],

@@ -34,22 +34,13 @@ function deciding(code: Code, test: SyntaxNode): SyntaxNode {
   return last && (name === 'or' || (name === 'and' && last.kind === 'list')) ? deciding(code, last) : test;
 }
 
-/** `seq?` stands for `seq` where a local is only counted or walked, and nothing else asks what it is. */
+/** `seq?` stands for `seq` where nothing else asks what a local is, or takes it apart as a form. */
 function testsForElements(code: Code, test: SyntaxNode, { written }: CheckedFile): boolean {
-  const call = written && callAt(code, test);
-  const subject = coreName(call) === 'seq?' ? call?.args[0] : undefined;
-  const given = code.calls.filter(
-    ({ args, patterns }) =>
-      subject && [...args, ...patterns.map(({ init }) => init)].some((one) => one?.text === subject.text),
-  );
-  const isWalk = ({ head }: Call) =>
-    /^(for|doseq|mapv?|mapcat|filter|remove|reduce|run!|count)$|join$/.test(head.text);
-  return (
-    given.length > 0 &&
-    given.every(
-      (one) => isWalk(one) || !/\?$|^(first|rest|next)$/.test(one.head.text) || one.head.text === 'seq?',
-    )
-  );
+  const call = written && test.text.startsWith('(seq? ') ? callAt(code, test) : undefined;
+  const subject = coreName(call) === 'seq?' ? call?.args[0]?.text : undefined;
+  const inspects = ({ head, args }: Call) =>
+    /(?<!^seq)\?$|^(first|rest|next|meta)$/.test(head.text) && args.some(({ text }) => text === subject);
+  return subject !== undefined && !code.calls.some(inspects);
 }
 
 /** Why a test always passes, with the cure. Of a value that is only checked to be safe, nothing is said. */

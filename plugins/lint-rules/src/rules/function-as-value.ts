@@ -3,7 +3,7 @@ import type { Call, CheckedFile, Code, LintRule, SyntaxNode } from 'replwright/s
 import { among, isPlain } from '../flow.js';
 import { isTag } from '../hiccup.js';
 import { arityFor, parametersOf } from '../parameters.js';
-import { wasExchanged } from '../written.js';
+import { exchangesIn, wasExchanged } from '../written.js';
 
 /** Functions of clojure.core whose names people give to locals, so that a missing local goes unnoticed. */
 const NOUN =
@@ -43,6 +43,8 @@ function inLiteral(code: Code, node: SyntaxNode): SyntaxNode[] {
 /** A table of functions is rare beside a missing local, so a write is told of any such name that is only kept. */
 function kept(call: Call, file: CheckedFile): SyntaxNode[] {
   const { args, code, id, callee, runtimes, patterns, bodies } = call;
+  const isNoun = ({ kind, text }: SyntaxNode) => kind === 'symbol' && NOUN.test(text);
+  if (!args.some(isNoun) && !exchangesIn(file).some(({ word }) => NOUN.test(word))) return [];
   const entries = (node: SyntaxNode): readonly SyntaxNode[] =>
     node.kind === 'map' || node.kind === 'vector' ? code.forms(node).flatMap(entries) : [node];
   const isData = (node: SyntaxNode) => node.kind === 'map' || node.kind === 'vector';

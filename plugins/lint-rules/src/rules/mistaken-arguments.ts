@@ -59,9 +59,15 @@ const ofPath: Check = ({ head, args: [first, second], code }) =>
       }
     : undefined;
 
-/** A local that is named after a key is that key's value, and no function to change it with. */
-function updating(by: SyntaxNode | undefined, [key, change]: readonly SyntaxNode[], { code }: Call) {
-  return by?.text === 'update' &&
+/** A local that is named after a key is mostly that key's value, and no function to change it with. */
+function updating(
+  by: SyntaxNode | undefined,
+  [key, change]: readonly SyntaxNode[],
+  { code }: Call,
+  { written }: CheckedFile,
+) {
+  return written &&
+    by?.text === 'update' &&
     change &&
     key?.text === `:${change.text}` &&
     code.meaningOf(change).kind === 'local'
@@ -76,7 +82,7 @@ const swapping: Check = (call, typeOf, file) => {
         start: change.start,
         message: `swap! takes a function, and ${change.text} would replace all that the atom holds: write assoc before it`,
       }
-    : (updating(change, call.args.slice(2), call) ?? ofContent(call, typeOf, file));
+    : (updating(change, call.args.slice(2), call, file) ?? ofContent(call, typeOf, file));
 };
 
 /** A function has no text that is worth reading, and is equal to no other value. */
@@ -119,6 +125,19 @@ const ofQuoted: Check = ({ args, code, id }) => {
   );
 };
 
+const ofType: Check = ({ head, args: [first, second], code }) =>
+  first &&
+  second &&
+  code.meaningOf(first).kind === 'local' &&
+  /(^|[./])[A-Z]\w*[a-z]$/.test(second.text) &&
+  second.kind === 'symbol' &&
+  !/^[A-Z]\w*\//.test(second.text)
+    ? {
+        start: first.start,
+        message: `${head.text} takes the type first and then the value: swap the arguments`,
+      }
+    : undefined;
+
 /** What may replace a match depends on what the match is. */
 const replacing: Check = ({ args: [, match, replacement], runtimes }, typeOf) => {
   const [sought, given] = [typeOf(match), typeOf(replacement)];
@@ -139,7 +158,8 @@ const CHECKS = new Map<string, Check>([
   ...['contains?', 'get', 'assoc'].map((name) => [`clojure.core/${name}`, byIndex] as const),
   [
     'clojure.core/update',
-    (call, ...rest) => byIndex(call, ...rest) ?? updating(call.head, call.args.slice(1), call),
+    (call, typeOf, file) =>
+      byIndex(call, typeOf, file) ?? updating(call.head, call.args.slice(1), call, file),
   ],
   ...['get-in', 'assoc-in', 'update-in'].map((name) => [`clojure.core/${name}`, ofPath] as const),
   ['clojure.core/str', (...all) => ofFunction(...all) ?? ofQuoted(...all)],
@@ -147,6 +167,7 @@ const CHECKS = new Map<string, Check>([
     (name) => [`clojure.core/${name}`, ofQuoted] as const,
   ),
   ...['=', 'not='].map((name) => [`clojure.core/${name}`, ofFunction] as const),
+  ...['instance?', 'satisfies?'].map((name) => [`clojure.core/${name}`, ofType] as const),
   ['clojure.core/swap!', swapping],
   ['clojure.string/replace', replacing],
   ...['reset!', 'add-watch'].map((name) => [`clojure.core/${name}`, ofContent] as const),
@@ -167,7 +188,7 @@ export const mistakenArguments: LintRule = {
   id: 'type-mismatch',
   call(call, file) {
     const check = call.coreForm ? undefined : CHECKS.get(call.id ?? '');
-    if (!check || !file.typeOfCallee(call)) return undefined;
+    if (!check || !(check === ofType ? call.sure : file.typeOfCallee(call))) return undefined;
     const found = check(call, (node) => node && file.typeOf(node, call.code), file);
     return found && !isMeantToFail(call) ? found : undefined;
   },

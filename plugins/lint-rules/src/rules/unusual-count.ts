@@ -31,9 +31,9 @@ export const unusualCount: LintRule = {
     const { head, args, node } = call;
     const { replaced = '', path } = file;
     const opening = `(${head.text}`;
-    const isChanged = head.kind === 'symbol' && replaced.includes(opening) && !replaced.includes(node.text);
-    if (!isChanged || call.coreForm || !call.sure || args.length === 0 || !isUnchecked(call, file))
-      return undefined;
+    const isChanged =
+      !call.coreForm && head.kind === 'symbol' && replaced.includes(opening) && !replaced.includes(node.text);
+    if (!isChanged || !call.sure || args.length === 0 || !isUnchecked(call, file)) return undefined;
     const isMore = (count: number) => count > args.length;
     const before = countsIn(replaced, head.text, file);
     if (before.length === 0 || !before.every(isMore)) return undefined;
