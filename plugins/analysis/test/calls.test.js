@@ -92,6 +92,7 @@ test.each([
   ['(l/query (max 1))', { sure: false, placement: 'operand', macros: [{ name: 'l/query', certain: true }] }],
   ['(l/query (inc (max 1)))', { sure: true, macros: [{ name: 'l/query' }] }],
   ['(l/query [max] (inc (max 1)))', { sure: false, placement: 'inner' }],
+  ['(l/query (inc (max 1)) :into {:keys [max]})', { sure: false, placement: 'inner' }],
   ["'(max 1)", { sure: false, quoted: 'quote', runtimes: [] }],
   ['`(max 1)', { sure: false, quoted: 'syntax-quote', id: 'clojure.core/max' }],
   ['`(inc ~(max 1))', { sure: true, quoted: undefined }],

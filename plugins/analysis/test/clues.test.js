@@ -70,6 +70,10 @@ test.each([
   ['(a "total") ; total\n:total [:total]', false],
   ['(a \\" total)', true],
   ['(a "x\\\\" total "y")', true],
+  ['(a "total (" \\( [\\}]) ; )', false],
+  ['(a "b) (total 1) (c (d "e)))', true],
+  ['(a ["b]) (total 1) (c "d)', true],
+  ['(a "b) (total (c "d', true],
   ['(a "never closed)\n(total "x")', true],
 ])('%j may have a symbol: %s', (text, expected) => {
   expect(anySymbol('total').admits(text)).toBe(expected);

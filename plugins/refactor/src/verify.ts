@@ -128,6 +128,6 @@ export async function checkUnreadable(plan: Plan, words: string[]): Promise<void
   if (wide) throw notUtf8(wide.path);
   for (const path of plan.broken) {
     if (!plan.file(path).utf8) throw notUtf8(path);
-    plan.notes.add(`Unsure: ${plan.workspace.display(path)} has the name in it, and does not parse.`);
+    plan.notes.add(`Unsure: ${plan.workspace.display(path)} may use the name, and does not parse.`);
   }
 }

@@ -164,6 +164,18 @@ describe('refuses', () =>
     { name: 'a use in a broken file', files: { 'b.clj': `${B}(defn f [` }, error: 'b.clj does not parse' },
   ]));
 
+test.each([
+  ['lost quotes put a use in a string', '(ns b (:require a))\n(prn "x) (a/total 1) (str (prn "y)))'],
+  ['it lacks the name and loads a file', '(ns b (:require a))\n(load "more") (defn f ['],
+])('a broken file is named where %s', async (_, text) => {
+  const { reply } = await refactored({
+    tool: 'rename_symbol',
+    files: { 'a.clj': A, 'b.clj': text },
+    args: toSum,
+  });
+  expect(reply).toContain('Unsure: b.clj may use the name, and does not parse.');
+});
+
 test('a file that is not UTF-8 stops the whole rename', async () => {
   const project = await open({ 'a.clj': A });
   const bytes = Buffer.from(`${B};; café\n`, 'latin1');

@@ -35,7 +35,6 @@ export interface Names extends Code {
 export class SeenCall implements Call {
   readonly node: SyntaxNode;
   readonly head: SyntaxNode;
-  readonly sure: boolean;
   readonly runtimes: readonly Runtime[];
   steps: readonly Call[] = NONE;
   bodies: readonly FunctionBody[] = NONE;
@@ -53,10 +52,9 @@ export class SeenCall implements Call {
     /** It is a step of `.` or `..`, so that its head names a member whatever else has that name. */
     private readonly isMember = false,
   ) {
-    const { form, head, placement, quoted, around } = seen;
+    const { form, head, quoted, around } = seen;
     this.node = asWritten(form);
     this.head = head;
-    this.sure = placement !== 'operand' && !quoted && !around.unchecked && !isSuspected(head, around);
     this.runtimes = quoted ? NONE : compilersOf(around, code.runtimes);
   }
 
@@ -94,6 +92,12 @@ export class SeenCall implements Call {
 
   get placement(): Placement {
     return this.seen.placement;
+  }
+
+  /** It is not known as the call is seen, since a later argument of a macro may bind the head. */
+  get sure(): boolean {
+    const { placement, quoted, around, head } = this.seen;
+    return placement !== 'operand' && !quoted && !around.unchecked && !isSuspected(head, around);
   }
 
   get macros(): UnknownMacro[] {

@@ -65,13 +65,23 @@ export const anyName = (...names: string[]): Clue => ({
   admits: (text) => names.some((name) => mayHoldName(text, name)),
 });
 
+/** A string, a comment, or a character that would otherwise start one or count as a bracket. */
+const INERT = String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"|;[^\r\n]*|\\[";\\()[\]{}]`;
+const BRACKETS = new RegExp(String.raw`${INERT}|([([{])|([)\]}])`, 'g');
+
+function isBalanced(text: string): boolean {
+  const open: string[] = [];
+  for (const { 1: opener, 2: closer } of text.matchAll(BRACKETS)) {
+    if (opener) open.push(opener);
+    else if (closer && !['()', '[]', '{}'].includes(open.pop() + closer)) return false;
+  }
+  return open.length === 0;
+}
+
 /** Like `anyName`, but what stands only in strings, comments and plain keywords is no symbol. */
 export function anySymbol(...names: string[]): Clue {
   const { patterns, admits } = anyName(...names);
-  const pieces = new RegExp(
-    String.raw`"[^"\\]*(?:\\[^][^"\\]*)*"|;[^\r\n]*|\\[";\\]|("|#!)|(?<![\s([{]:)(${anyOf(longestFirst(names))})`,
-    'g',
-  );
+  const pieces = new RegExp(String.raw`${INERT}|("|#!)|(?<![\s([{]:)(${anyOf(longestFirst(names))})`, 'g');
   const inCode = (text: string) => {
     // After a quote that is never closed, strings cannot be told from code.
     for (const { 1: doubt, 2: name, index } of text.matchAll(pieces))
@@ -79,7 +89,8 @@ export function anySymbol(...names: string[]): Clue {
         return true;
     return false;
   };
-  return { patterns, admits: (text) => admits(text) && inCode(text) };
+  // In a broken file, two lost quotes may have made a string of the code between them.
+  return { patterns, admits: (text) => admits(text) && (inCode(text) || !isBalanced(text)) };
 }
 
 export const allTexts = (texts: readonly string[]): Clue => ({
