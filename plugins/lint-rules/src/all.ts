@@ -40,7 +40,12 @@ import { missingDeref } from './rules/missing-deref.js';
 import { missingKey } from './rules/missing-key.js';
 import { missingModule } from './rules/missing-module.js';
 import { missingNamespace } from './rules/missing-namespace.js';
-import { loopWithoutRecur, missingBodyInWhen, missingClauseInTry } from './rules/missing-parts.js';
+import {
+  loopWithoutRecur,
+  lostElseBranch,
+  missingBodyInWhen,
+  missingClauseInTry,
+} from './rules/missing-parts.js';
 import { missingProtocolMethod } from './rules/missing-protocol-method.js';
 import { missingRequire } from './rules/missing-require.js';
 import { missingTestAssertion } from './rules/missing-test-assertion.js';
@@ -143,6 +148,7 @@ export const RULES: LintRule[] = [
   macroTemplate,
   unquoteNotSyntaxQuoted,
   missingBodyInWhen,
+  lostElseBranch,
   missingClauseInTry,
   loopWithoutRecur,
   notDynamic,

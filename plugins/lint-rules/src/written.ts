@@ -1,4 +1,4 @@
-import type { CheckedFile, CheckedForm } from 'replwright/services';
+import type { CheckedFile, CheckedForm, SyntaxNode } from 'replwright/services';
 
 type Counts = ReadonlyMap<string, number>;
 
@@ -23,6 +23,13 @@ export function timesWritten(word: string, file: CheckedFile): { before: number;
   return { before: counts[0].get(word) ?? 0, after: counts[1].get(word) ?? 0 };
 }
 
+/** Past these a write is no small change, and to compare it with the old code costs more than it tells. */
+const [LONGEST, MOST_LOST] = [200_000, 200];
+
+/** Whether a write has changed code that began in the same way. */
+export const wasChanged = ({ text }: SyntaxNode, opening: string, { replaced = '' }: CheckedFile): boolean =>
+  replaced.length <= LONGEST && replaced.includes(opening) && !replaced.includes(text);
+
 const TOKEN = /"(?:[^"\\]|\\.)*"|;.*|[()[\]{}]|[^\s,()[\]{}@~^`"';]+/g;
 
 export const tokensIn = (text: string): string[] => text.match(TOKEN) ?? [];
@@ -32,7 +39,7 @@ function surplus(tokens: string[], others: string[]): number[] {
   const gains = new Map<string, number>();
   for (const token of tokens) gains.set(token, (gains.get(token) ?? 0) + 1);
   for (const token of others) gains.set(token, (gains.get(token) ?? 0) - 1);
-  const isGained = (token: string) => (gains.get(token) ?? 0) > 0 && /\w/.test(token);
+  const isGained = (token: string) => (gains.get(token) ?? 0) > 0 && !/^[()[\]{};]/.test(token);
   const phrase = (all: string[], at: number) => all.slice(Math.max(0, at - 5), at + 6).join(' ');
   const kept = new Set(others.flatMap((token, at) => (isGained(token) ? phrase(others, at) : [])));
   return tokens.flatMap((token, at) => (isGained(token) && !kept.has(phrase(tokens, at)) ? at : []));
@@ -48,13 +55,13 @@ export interface Exchange {
 const AROUND = [-2, -1, 1, 2];
 
 function exchanges({ written = [], replaced }: CheckedFile): Exchange[] {
-  if (!replaced) return [];
+  if (!replaced || replaced.length > LONGEST) return [];
   const placed = written.flatMap(({ node: { text, start } }) =>
     [...text.matchAll(TOKEN)].map(({ 0: word, index }) => ({ word, start: start + index })),
   );
   const [before, after] = [tokensIn(replaced), placed.map(({ word }) => word)];
   const lost = surplus(before, after);
-  const gained = lost.length > 0 ? surplus(after, before) : [];
+  const gained = lost.length > 0 && lost.length <= MOST_LOST ? surplus(after, before) : [];
   // In a small write, the same tokens on one side are enough to tell a place by.
   const isSmall = new Set([...lost.map((at) => before[at]), ...gained.map((at) => after[at])]).size <= 5;
   const sides = isSmall ? [AROUND, [-3, -2, -1], [1, 2, 3]] : [AROUND];

@@ -50,6 +50,8 @@ writes('a name that nothing explains is told, under a macro or beside a library 
   [`${OPEN}(defn f [x] (… x 1))`, 'max', 'greatest', 'greatest seems to be unresolved'],
   [`${OPEN}(defn f [x] …)`, 'x', '(roughly x)'],
   [`${OPEN}(defn f [x] (… x 1))`, 'max', 'fact'],
+  ['(db/defview v [row] (prn row)) (defn f [x] (prn x (inc …)))', 'x', 'row', 'row seems to be unresolved'],
+  ['(db/defview v [row] (prn row)) (defn f [x] (prn x (inc …)))', 'x', 'v'],
   ['(defn f [] (… 1))', 'tags/h1', 'tags/heading', 'app.tags seems to have no heading'],
   ['(defn f [] …)', '1', '(tags/heading 1)'],
   ['(defmacro m [x] `(… ~x))', 'shop/total', 'shop/sum', 'the template names app.shop/sum'],
@@ -92,4 +94,10 @@ writes('a call that loses an argument is told, where all others have it', [
   [`${pulls} (defn f [c] (db/pull c …))`, ':c 3', ':c', 'its 2 other calls nearby give it more'],
   [`${pulls} (defn f [c] (db/pull c …))`, ':c 3 4', ':c 3'],
   ['(defn f [c] (db/pull c …))', ':c 3', ':c'],
+]);
+
+writes('an if that loses its else branch is told', [
+  ['(defn f [m k] (if k (assoc m k 1)…))', ' m', '', 'has lost its else branch'],
+  ['(defn f [m k] (if k (assoc m k 1)…))', ' nil', ''],
+  ['(defn f [m k] (if k (assoc m k …)))', '1', '2'],
 ]);

@@ -1,3 +1,4 @@
+import { splitSymbol } from 'replwright/plugin';
 import type { CheckedFile, LintRule, Reference } from 'replwright/services';
 import { slips } from '../spelling.js';
 import { type Exchange, exchangesIn, timesWritten, tokensIn } from '../written.js';
@@ -58,7 +59,10 @@ function doubtAbout(exchange: Exchange, file: CheckedFile): string | undefined {
   const isNear = slips(plain(word), plain(old)) <= (plain(name).length < 5 ? 1 : 2);
   const isRead =
     isKeyword && old.startsWith(':') && READS.test(file.text.slice(Math.max(0, start - 80), start));
-  if (!(isNear || isRead) || own.before > 0 || countIn(file, word) > own.after) return undefined;
+  // The source of its namespace shows no such var, though a macro there might make it.
+  const isUnseen =
+    use?.role === 'code' && file.required(splitSymbol(use.targets[0] ?? '')[0] ?? '').length > 0;
+  if (!(isNear || isRead || isUnseen) || own.before > 0 || countIn(file, word) > own.after) return undefined;
   if (isNear && old.startsWith(':') && countIn(file, old) > 0)
     return `this write changed ${old} to ${word}, but the rest of this file still has ${old}`;
   return unheardOf(exchange, NAME, file) ?? (isNear ? unheardOf(exchange, WORD, file) : undefined);

@@ -1,5 +1,5 @@
 import { isClassName, isReserved, SPECIAL_FORMS } from 'replwright/plugin';
-import type { CheckedFile, CheckedSymbol, LintRule } from 'replwright/services';
+import type { CheckedFile, CheckedSymbol, LintRule, Reference } from 'replwright/services';
 import { importFor } from '../imports.js';
 import { isScript } from '../scripts.js';
 import { isPlainSlip, nearestName, slips, WAS_REMOVED } from '../spelling.js';
@@ -129,7 +129,8 @@ function isStranger(symbol: CheckedSymbol, open: boolean, file: CheckedFile): bo
   const { before } = timesWritten(name, file);
   // Told once in a form, it is no news to a write that adds or drops a use.
   if (uses.find((one) => one.form.start === form.start)?.start !== start) return false;
-  if (uses.some((one) => !written.some((other) => other.start === one.form.start))) return false;
+  const isWritten = ({ form }: Reference) => written.some((other) => other.start === form.start);
+  if (uses.some((one) => !isWritten(one) && !one.doubt?.includes('may bind'))) return false;
   const isChanged = before > 0 || wasExchanged(start, file);
   const [macro] = macros;
   // At the top level a macro mostly declares something, in words of its own.
@@ -152,14 +153,21 @@ export const unresolvedSymbol: LintRule = {
     if (lookup.state !== 'unresolved' || symbol.mayBeBound || isNbbs(symbol, file) || isParking(symbol))
       return undefined;
     // Babashka imports more classes than the JVM does.
-    if (symbol.mayBeDefined(name) || (file.path.endsWith('.bb') && isClassName(name))) return undefined;
+    if (file.path.endsWith('.bb') && isClassName(name)) return undefined;
+    // What a macro is handed elsewhere is mostly a parameter there, so a write may still be told.
+    const mayBeDefined = symbol.mayBeDefined(name);
+    if (
+      mayBeDefined &&
+      !(symbol.args === undefined && wasExchanged(symbol.start, file) && isStranger(symbol, true, file))
+    )
+      return undefined;
     // A macro that makes a class is handed its name, and none binds one as a local.
     const isClass =
       runtime === 'clj' &&
       (symbol.role === 'class' ||
         (isClassName(name) && !symbol.operand && file.bundled.packageOf(name) !== undefined));
-    const open = !isClass && (form.isOpen() || refersUnread(symbol, file));
-    const sure = form.part.namespace.declared && (isClass || !(open || symbol.macros.length > 0));
+    const open = mayBeDefined || (!isClass && (form.isOpen() || refersUnread(symbol, file)));
+    const sure = form.part.namespace.declared && !open && (isClass || symbol.macros.length === 0);
     const isAlone = !sure && !open && symbol.macros.length === 0 && isScript(form.part, file);
     // Unseen code hardly has a name that the same form binds.
     const isStray =

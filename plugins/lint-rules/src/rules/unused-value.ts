@@ -102,7 +102,7 @@ function lostValue(code: Code, node: SyntaxNode, statement: SyntaxNode): string 
   // A vector of calls may be there to make them.
   if (
     isData
-      ? kind === 'vector' && forms[0]?.kind === 'list'
+      ? kind === 'vector' && forms[0]?.kind === 'list' && forms.length > 1
       : !/^(keyword|number|string|symbol|literal)$/.test(kind)
   )
     return undefined;

@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { counted } from 'replwright/plugin';
 import type { Call, CheckedFile, LintRule, SyntaxNode } from 'replwright/services';
+import { wasChanged } from '../written.js';
 
 const MOST_FILES = 8;
 
@@ -31,8 +32,7 @@ export const unusualCount: LintRule = {
     const { head, args, node } = call;
     const { replaced = '', path } = file;
     const opening = `(${head.text}`;
-    const isChanged =
-      !call.coreForm && head.kind === 'symbol' && replaced.includes(opening) && !replaced.includes(node.text);
+    const isChanged = !call.coreForm && head.kind === 'symbol' && wasChanged(node, opening, file);
     if (!isChanged || !call.sure || args.length === 0 || !isUnchecked(call, file)) return undefined;
     const isMore = (count: number) => count > args.length;
     const before = countsIn(replaced, head.text, file);
