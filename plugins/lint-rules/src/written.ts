@@ -1,4 +1,4 @@
-import type { CheckedFile, CheckedForm, SyntaxNode } from 'replwright/services';
+import type { CheckedFile, SyntaxNode } from 'replwright/services';
 
 type Counts = ReadonlyMap<string, number>;
 
@@ -56,10 +56,13 @@ const AROUND = [-2, -1, 1, 2];
 
 function exchanges({ written = [], replaced }: CheckedFile): Exchange[] {
   if (!replaced || replaced.length > LONGEST) return [];
-  const placed = written.flatMap(({ node: { text, start } }) =>
-    [...text.matchAll(TOKEN)].map(({ 0: word, index }) => ({ word, start: start + index })),
+  const [old, fresh] = [tokensIn(replaced), written.flatMap(({ node }) => tokensIn(node.text))];
+  // Of what both start and end with, only enough to tell a place by is kept.
+  const head = Math.max(0, old.findIndex((token, at) => token !== fresh[at]) - 5);
+  const tail = Math.max(0, old.findIndex((_, at) => old.at(-1 - at) !== fresh.at(-1 - at)) - 5);
+  const [before = [], after = []] = [old, fresh].map((tokens) =>
+    tokens.slice(head, Math.max(head, tokens.length - tail)),
   );
-  const [before, after] = [tokensIn(replaced), placed.map(({ word }) => word)];
   const lost = surplus(before, after);
   const gained = lost.length > 0 && lost.length <= MOST_LOST ? surplus(after, before) : [];
   // In a small write, the same tokens on one side are enough to tell a place by.
@@ -70,11 +73,14 @@ function exchanges({ written = [], replaced }: CheckedFile): Exchange[] {
   const olds = new Map(
     lost.flatMap((at) => placesOf(before, at).map((place) => [place, before[at]] as const)),
   );
-  return gained.flatMap((at) => {
-    const [old] = placesOf(after, at).flatMap((place) => olds.get(place) ?? []);
-    const fresh = placed[at];
-    return old && fresh ? { ...fresh, old } : [];
+  const found = gained.flatMap((at) => {
+    const [other] = placesOf(after, at).flatMap((place) => olds.get(place) ?? []);
+    return other ? { other, at } : [];
   });
+  const starts = (found.length > 0 ? written : []).flatMap(({ node: { text, start } }) =>
+    [...text.matchAll(TOKEN)].map(({ index }) => start + index),
+  );
+  return found.map(({ other, at }) => ({ old: other, word: after[at] ?? '', start: starts[head + at] ?? 0 }));
 }
 
 const exchanged = new WeakMap<CheckedFile, Exchange[]>();
@@ -88,6 +94,15 @@ export function exchangesIn(file: CheckedFile): Exchange[] {
 export const wasExchanged = (offset: number, file: CheckedFile): boolean =>
   exchangesIn(file).some(({ start }) => start === offset);
 
-/** Whether a write has changed a form that was there, and has not added it. */
-export const isEdited = ({ definitions }: CheckedForm, file: CheckedFile): boolean =>
-  Boolean(file.replaced) && !definitions.some(({ id }) => file.wasAdded(id));
+/** Whether a write has taken a name out of a vector or a map, where it may have been bound or referred. */
+export function wasUnbound(name: string, file: CheckedFile): boolean {
+  const [before = 0, after = 0] = [file.replaced ?? '', textWritten(file)].map((text) => {
+    const open: string[] = [];
+    return tokensIn(text).filter((token) => {
+      if ('([{'.includes(token)) open.push(token);
+      else if (')]}'.includes(token)) open.pop();
+      return token === name && open.at(-1) !== '(';
+    }).length;
+  });
+  return before > 0 && after === 0;
+}

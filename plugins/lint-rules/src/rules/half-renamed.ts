@@ -36,7 +36,10 @@ function requalified({ name, targets: [id], start }: Reference, old: string, fil
 function unheardOf({ word, old }: Exchange, part: RegExp, file: CheckedFile): string | undefined {
   const [fresh, usual] = [partOf(word, old, part), partOf(old, word, part)];
   const all = file.matches(part, 'project');
-  return fresh !== usual && all.has(usual) && (all.get(fresh) ?? 0) <= timesWritten(word, file).after
+  return fresh !== usual &&
+    fresh.length > 2 &&
+    all.has(usual) &&
+    (all.get(fresh) ?? 0) <= timesWritten(word, file).after
     ? `this write changed ${old} to ${word}, but other code has ${usual} and none has ${fresh}`
     : undefined;
 }

@@ -170,7 +170,7 @@ const CHECKS = new Map<string, Check>([
   ...['instance?', 'satisfies?'].map((name) => [`clojure.core/${name}`, ofType] as const),
   ['clojure.core/swap!', swapping],
   ['clojure.string/replace', replacing],
-  ...['reset!', 'add-watch'].map((name) => [`clojure.core/${name}`, ofContent] as const),
+  ['clojure.core/reset!', ofContent],
   [
     'clojure.string/join',
     ({ args: [first, second], threaded }, typeOf) =>

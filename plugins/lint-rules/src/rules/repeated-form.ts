@@ -22,7 +22,7 @@ export const repeatedForm: LintRule = {
   onlyWhenWritten: true,
   file: (file) =>
     exchangesIn(file).flatMap(({ start, old }) => {
-      const node = file.formAt(start)?.node;
+      const node = /^(\d|nil$|true$|false$)/.test(old) ? undefined : file.formAt(start)?.node;
       const [own, twin] = (node && twinsAt(node, start)) || [];
       // Both may have been changed alike.
       if (!own || !twin || exchangesIn(file).some((one) => twin.start <= one.start && one.start < twin.end))

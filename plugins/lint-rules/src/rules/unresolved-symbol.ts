@@ -3,7 +3,7 @@ import type { CheckedFile, CheckedSymbol, LintRule, Reference } from 'replwright
 import { importFor } from '../imports.js';
 import { isScript } from '../scripts.js';
 import { isPlainSlip, nearestName, slips, WAS_REMOVED } from '../spelling.js';
-import { isEdited, timesWritten, wasExchanged } from '../written.js';
+import { exchangesIn, timesWritten, tokensIn, wasExchanged, wasUnbound } from '../written.js';
 
 const OFTEN_REFERRED = [
   'clojure.test',
@@ -117,33 +117,61 @@ const isLone = ({ name, role, start }: CheckedSymbol, file: CheckedFile) =>
 const CALLED = /(?<=\()[^\s()[\]{}:.][^\s()[\]{}/]*(?=[\s)])/;
 const DEFINED = /(?<=\(def[\w-]* (?:\^\S+ )?)[^\s()[\]{}^]+/;
 
+/** Whether a namespace that a write has taken out of the `ns` form, or out of a prefix list there, has a name. */
+function wasReferred({ name, runtime, form }: CheckedSymbol, file: CheckedFile): boolean {
+  const words = file.replaced?.startsWith('(ns') ? tokensIn(file.replaced.slice(0, 4000)) : [];
+  const isGone = (word: string) => timesWritten(word, file).after < timesWritten(word, file).before;
+  return words.some((word, at) => {
+    const homes = isGone(word) ? [word, `${words[words.lastIndexOf('[', at) + 1]}.${word}`] : [];
+    return homes.some(
+      (home) =>
+        !form.part.mappings.libraries.some((one) => one.namespace === home) &&
+        file.lookUp(`${home}/${name}`, runtime).state === 'var',
+    );
+  });
+}
+
 /**
  * Whether a write has brought a name that nothing explains. A word of a macro, or a var of a library without source,
  * mostly stands in other code too.
  */
 function isStranger(symbol: CheckedSymbol, open: boolean, file: CheckedFile): boolean {
   const { name, macros, form, args, operand, role, start } = symbol;
-  const { written } = file;
-  if (!written || !form.part.namespace.declared || MARKED.test(name) || !/^[a-z]/i.test(name)) return false;
+  if (!file.written || !form.part.namespace.declared || MARKED.test(name) || !/^[a-z]/i.test(name))
+    return false;
   const uses = file.references(name).filter((one) => !one.qualifier && one.role === role);
   const { before } = timesWritten(name, file);
   // Told once in a form, it is no news to a write that adds or drops a use.
   if (uses.find((one) => one.form.start === form.start)?.start !== start) return false;
-  const isWritten = ({ form }: Reference) => written.some((other) => other.start === form.start);
-  if (uses.some((one) => !isWritten(one) && !one.doubt?.includes('may bind'))) return false;
-  const isChanged = before > 0 || wasExchanged(start, file);
+  const isLost =
+    before > 0 &&
+    (file.wasAltered(`${form.part.namespace.name}/${name}`) ||
+      wasUnbound(name, file) ||
+      wasReferred(symbol, file));
+  const isElsewhere = (one: Reference) =>
+    one.form.start !== form.start && !one.doubt?.includes('may bind') && !wasExchanged(one.start, file);
+  const old = exchangesIn(file).find((one) => one.start === start)?.old;
+  const isChanged = isLost || old !== undefined;
+  // A name that was there has been judged, unless its definition went.
+  if ((before > 0 && !isChanged) || (!isLost && uses.some(isElsewhere))) return false;
   const [macro] = macros;
   // At the top level a macro mostly declares something, in words of its own.
   const isFunction = macros.every((one) => !one.certain && /\/(?!def|with-|is$|[A-Z])/.test(one.name));
   const mayBeWord = operand && (!isFunction || form.node.forms[0]?.text === macro?.name);
   if (!isChanged && (mayBeWord || (macro && uses.length > 1))) return false;
   if (mayBeSyntax(symbol, file)) return false;
-  if (args === undefined) return !open || isChanged || (isEdited(form, file) && !form.isOpen());
-  if (open && !isChanged) return false;
+  if (isLost || (args === undefined && !open)) return true;
+  // Where names come unseen, a call is mostly of one of those, and so is a constant.
+  const isLike =
+    old !== undefined && (args === undefined ? /^[a-z]/.test(name) : nearestName(name, [old]) !== undefined);
+  if (open && !isLike) return false;
   const calls = uses.filter((one) => file.text[one.start - 1] === '(').length;
   const isUsual = (file.matches(CALLED, 'project').get(name) ?? 0) > calls;
-  // A name that the project defines lacks only its require, unless a namespace passes it on.
-  return !isUsual || (file.matches(DEFINED, 'project').has(name) && (!open || before > 0));
+  // A name that the project defines lacks only its require.
+  return (
+    !isUsual ||
+    (open ? args === undefined && !name.includes('-') : file.matches(DEFINED, 'project').has(name))
+  );
 }
 
 export const unresolvedSymbol: LintRule = {
