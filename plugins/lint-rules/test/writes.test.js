@@ -56,6 +56,7 @@ writes('a name that nothing explains is told, under a macro or beside a library 
   [`${OPEN}(defn f [x] (… x 1))`, 'max', 'fact'],
   ['(db/defview v [row] (prn row)) (defn f [x] (prn x (inc …)))', 'x', 'row', 'row seems to be unresolved'],
   ['(db/defview v [row] (prn row)) (defn f [x] (prn x (inc …)))', 'x', 'v'],
+  ['…', '(defn old [] 1)', '(db/alias-var old inc)'],
   ['(defn f [] (… 1))', 'tags/h1', 'tags/heading', 'app.tags seems to have no heading'],
   ['(defn f [] …)', '1', '(tags/heading 1)'],
   ['(defmacro m [x] `(… ~x))', 'shop/total', 'shop/sum', 'the template names app.shop/sum'],

@@ -52,7 +52,8 @@ function doubtAbout(exchange: Exchange, file: CheckedFile): string | undefined {
     use?.role === 'code' && file.lookUp(use.targets[0] ?? '', file.runtimes[0] ?? 'clj').state === 'var';
   const own = timesWritten(word, file);
   if (use?.dormant || isVar) return undefined;
-  if (old === `:${word}` && !use && own.before > 0)
+  const lead = file.text.slice(Math.max(0, start - 80), start);
+  if (old === `:${word}` && !use && own.before > 0 && !/:or\s+\{[^}]*$/.test(lead))
     return `this write took the colon from ${old}, so it is now the local ${word}`;
   const [name = '', oldName] = [word, old].map((one) => one.replace(/^.*[:/]/, ''));
   const key = name === 'keys' ? uses.find((one) => one.start > start && one.destructured) : use;
@@ -60,8 +61,7 @@ function doubtAbout(exchange: Exchange, file: CheckedFile): string | undefined {
   const isKeyword = use?.role.endsWith('keyword');
   if (!(isKeyword || UNCHECKED.test(word)) || /\d/.test(word + old) || word.length < 4) return undefined;
   const isNear = slips(plain(word), plain(old)) <= (plain(name).length < 5 ? 1 : 2);
-  const isRead =
-    isKeyword && old.startsWith(':') && READS.test(file.text.slice(Math.max(0, start - 80), start));
+  const isRead = isKeyword && old.startsWith(':') && READS.test(lead);
   // The source of its namespace shows no such var, though a macro there might make it.
   const isUnseen =
     use?.role === 'code' && file.required(splitSymbol(use.targets[0] ?? '')[0] ?? '').length > 0;

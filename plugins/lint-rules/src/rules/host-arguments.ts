@@ -12,7 +12,7 @@ function mistakeIn(call: Call, file: CheckedFile): Mistake | undefined {
     receiver &&
     args.length === 1 &&
     /^\.set[A-Z]/.test(head.text) &&
-    !/^\.set(Up|Done|\w+ed|\w*As[A-Z]\w*)$/.test(head.text)
+    !/^\.set(Up|Done|\w+(ed|Only)|\w*As[A-Z]\w*)$/.test(head.text)
   )
     return {
       start: node.start,

@@ -121,6 +121,10 @@ const DEFINED = /(?<=\(def[\w-]* (?:\^\S+ )?)[^\s()[\]{}^]+/;
 function wasReferred({ name, runtime, form }: CheckedSymbol, file: CheckedFile): boolean {
   const words = file.replaced?.startsWith('(ns') ? tokensIn(file.replaced.slice(0, 4000)) : [];
   const isGone = (word: string) => timesWritten(word, file).after < timesWritten(word, file).before;
+  // One that came in its place may pass the name on.
+  const isFacade = (home: string) =>
+    timesWritten(home, file).after > timesWritten(home, file).before && file.required(home).length > 0;
+  if (words.length === 0 || form.part.mappings.wholly(name, `:${runtime}`).some(isFacade)) return false;
   return words.some((word, at) => {
     const homes = isGone(word) ? [word, `${words[words.lastIndexOf('[', at) + 1]}.${word}`] : [];
     return homes.some(
@@ -159,7 +163,16 @@ function isStranger(symbol: CheckedSymbol, open: boolean, file: CheckedFile): bo
   const isFunction = macros.every((one) => !one.certain && /\/(?!def|with-|is$|[A-Z])/.test(one.name));
   const mayBeWord = operand && (!isFunction || form.node.forms[0]?.text === macro?.name);
   if (!isChanged && (mayBeWord || (macro && uses.length > 1))) return false;
-  if (mayBeSyntax(symbol, file)) return false;
+  // A macro that is handed a name may have taken the place of its definition.
+  if (
+    mayBeSyntax(symbol, file) ||
+    (mayBeWord &&
+      old === undefined &&
+      args === undefined &&
+      macros.length === 1 &&
+      form.node.forms[0]?.text === macro?.name)
+  )
+    return false;
   if (isLost || (args === undefined && !open)) return true;
   // Where names come unseen, a call is mostly of one of those, and so is a constant.
   const isLike =

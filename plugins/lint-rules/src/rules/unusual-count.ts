@@ -21,7 +21,11 @@ function countsIn(text: string, head: string, { syntax }: CheckedFile): number[]
 /** Whether nothing tells how many arguments a call needs: it has no source, a macro defined it, or it takes any. */
 function isUnchecked({ id, receiver, runtimes: [runtime] }: Call, file: CheckedFile): boolean {
   const found = id && runtime && !id.startsWith('clojure.core/') ? file.lookUp(id, runtime) : undefined;
-  return receiver !== undefined || found?.state === 'unknown' || (found?.state === 'var' && !found.arities);
+  return (
+    (receiver !== undefined && runtime === 'cljs') ||
+    found?.state === 'unknown' ||
+    (found?.state === 'var' && !found.arities)
+  );
 }
 
 /** A write that takes an argument from a call, so that it has fewer than any other call. */
