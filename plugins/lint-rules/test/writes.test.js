@@ -50,6 +50,7 @@ writes('a name that nothing explains is told, under a macro or beside a library 
   [`${OPEN}(defn f [x] (… x 1))`, 'within', 'withn', 'withn seems to be unresolved'],
   [`${OPEN}(defn f [x] (… x 1))`, 'max', 'greatest'],
   [`${OPEN}(defn f [x] (let […] (prn x y)))`, 'y 1', '', 'y seems to be unresolved'],
+  ['(ns app.a (:use …)) (defn f [x] (h1 x))', '[acme.html :only [h1]]', 'app.tags'],
   ['(ns app.a (:use acme.sweet …)) (defn f [x] (total x))', 'app.shop', '', 'total seems to be unresolved'],
   ['(ns app.a (:use …)) (defn f [x] (map trim x))', 'acme.text', 'acme.sweet'],
   [`${OPEN}(defn f [x] …)`, 'x', '(roughly x)'],

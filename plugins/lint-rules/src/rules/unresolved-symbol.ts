@@ -117,21 +117,26 @@ const isLone = ({ name, role, start }: CheckedSymbol, file: CheckedFile) =>
 const CALLED = /(?<=\()[^\s()[\]{}:.][^\s()[\]{}/]*(?=[\s)])/;
 const DEFINED = /(?<=\(def[\w-]* (?:\^\S+ )?)[^\s()[\]{}^]+/;
 
+/** Whether a namespace that is referred whole makes names as it loads, and mentions a word. It may pass a name on. */
+const passesOn = (word: string, { name, runtime, form }: CheckedSymbol, file: CheckedFile) =>
+  form.part.mappings.wholly(name, `:${runtime}`).some((other) => {
+    const found = file.lookUp(`${other}/${name}`, runtime);
+    const isOpen = found.state === 'absent' && found.open;
+    return isOpen && file.required(other).some((path) => file.textAt(path)?.includes(word));
+  });
+
 /** Whether a namespace that a write has taken out of the `ns` form, or out of a prefix list there, has a name. */
-function wasReferred({ name, runtime, form }: CheckedSymbol, file: CheckedFile): boolean {
+function wasReferred(symbol: CheckedSymbol, file: CheckedFile): boolean {
+  const { name, runtime, form } = symbol;
+  const { mappings } = form.part;
   const words = file.replaced?.startsWith('(ns') ? tokensIn(file.replaced.slice(0, 4000)) : [];
-  const isGone = (word: string) => timesWritten(word, file).after < timesWritten(word, file).before;
-  // One that came in its place may pass the name on.
-  const isFacade = (home: string) =>
-    timesWritten(home, file).after > timesWritten(home, file).before && file.required(home).length > 0;
-  if (words.length === 0 || form.part.mappings.wholly(name, `:${runtime}`).some(isFacade)) return false;
+  const hadIt = (home: string) =>
+    file.lookUp(`${home}/${name}`, runtime).state === 'var' &&
+    !mappings.libraries.some((one) => one.namespace === home);
   return words.some((word, at) => {
-    const homes = isGone(word) ? [word, `${words[words.lastIndexOf('[', at) + 1]}.${word}`] : [];
-    return homes.some(
-      (home) =>
-        !form.part.mappings.libraries.some((one) => one.namespace === home) &&
-        file.lookUp(`${home}/${name}`, runtime).state === 'var',
-    );
+    const { before, after } = timesWritten(word, file);
+    const prefix = words[words.lastIndexOf('[', at) + 1];
+    return after < before && [word, `${prefix}.${word}`].some(hadIt) && !passesOn(word, symbol, file);
   });
 }
 
@@ -150,7 +155,7 @@ function isStranger(symbol: CheckedSymbol, open: boolean, file: CheckedFile): bo
   const isLost =
     before > 0 &&
     (file.wasAltered(`${form.part.namespace.name}/${name}`) ||
-      wasUnbound(name, file) ||
+      (wasUnbound(name, file) && !passesOn(name, symbol, file)) ||
       wasReferred(symbol, file));
   const isElsewhere = (one: Reference) =>
     one.form.start !== form.start && !one.doubt?.includes('may bind') && !wasExchanged(one.start, file);
