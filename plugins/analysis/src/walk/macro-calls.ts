@@ -14,6 +14,10 @@ const EXPORTER = /^(export|re-?export|import-)/;
 const hasBareUnquote = ({ kind, forms }: SyntaxNode): boolean =>
   kind.startsWith('unquote') || (!kind.endsWith('quote') && forms.some(hasBareUnquote));
 
+const isString = ({ kind }: SyntaxNode) => kind === 'string';
+const isPlain = ({ kind, forms }: SyntaxNode): boolean =>
+  kind !== 'list' && kind !== 'fn' && forms.every(isPlain);
+
 /** Walks each argument by what the macro's template does with it. */
 function visitByRoles(walker: Walker, call: Call, roles: ArgumentRole[]): void {
   const borrowed = { ...call, borrowed: true };
@@ -57,7 +61,11 @@ export function visitMacro(walker: Walker, call: Call, meaning: MacroShape | 'ma
   const [first] = args;
   // A `def…` that is handed no name or keyword chooses the names itself.
   const nameless = DEFINER.test(head.name) && !/symbol|keyword|list/.test(first?.bare.kind ?? '');
-  if (topLevel && (exporter || nameless) && !record.around.dormant) record.facts.makesNames = true;
+  // What is handed no code may make its vars of outside data, as from a file of SQL.
+  const readsOutside =
+    !DEFINER.test(head.name) && meaning === 'unknown' && args.some(isString) && args.every(isPlain);
+  if (topLevel && (exporter || nameless || readsOutside) && !record.around.dormant)
+    record.facts.makesNames = true;
   const named =
     (topLevel || meaning !== 'unknown') && DEFINER.test(head.name) && first?.bare.kind === 'symbol';
   if (named && !first.bare.text.includes('/')) noteDefinition(walker, first.bare, call, { kind: 'presumed' });

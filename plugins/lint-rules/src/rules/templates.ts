@@ -1,4 +1,4 @@
-import { BINDING_FORMS, isReserved } from 'replwright/plugin';
+import { BINDING_FORMS, isReserved, SPECIAL_FORMS } from 'replwright/plugin';
 import type {
   Call,
   CheckedFile,
@@ -50,7 +50,9 @@ function* inMacro(call: Call, file: CheckedFile): Generator<Mistake> {
     const rest = params.forms.at(-2)?.text === '&' ? params.forms.at(-1)?.text : undefined;
     for (const node of forms.flatMap((form) => [...templated(code, form)])) {
       const { kind, text, start } = node;
-      const parameter = kind === 'symbol' ? parameters.find(({ name }) => name === text) : undefined;
+      const isSyntax = SPECIAL_FORMS.has(text) && file.text[start - 1] === '(';
+      const parameter =
+        kind === 'symbol' && !isSyntax ? parameters.find(({ name }) => name === text) : undefined;
       const isVar = () => {
         const id = file
           .formAt(start)
