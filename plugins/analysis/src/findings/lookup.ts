@@ -214,7 +214,8 @@ export function lookUp(resolver: Resolver, use: NameUse, site: Site, runtime: Ru
     const javascript = section.mappings.libraries.some(
       (one) => one.javascript && one.namespace === qualifier,
     );
-    return id && !javascript
+    // On the JVM, `cljs.core` has ClojureScript's macros.
+    return id && !javascript && !(qualifier === 'cljs.core' && runtime === 'clj')
       ? unlessInterned(lookUpVar(resolver, id, runtime), resolver, site, name)
       : UNKNOWN;
   }

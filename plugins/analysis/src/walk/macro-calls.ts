@@ -63,11 +63,18 @@ export function visitMacro(walker: Walker, call: Call, meaning: MacroShape | 'ma
   const nameless = DEFINER.test(head.name) && !/symbol|keyword|list/.test(first?.bare.kind ?? '');
   // What is handed no code may make its vars of outside data, as from a file of SQL.
   const readsOutside =
-    !DEFINER.test(head.name) && meaning === 'unknown' && args.some(isString) && args.every(isPlain);
+    !DEFINER.test(head.name) &&
+    meaning === 'unknown' &&
+    args.some(isString) &&
+    args.every(isPlain) &&
+    walker.namespace.varOf(call.name, record.around.platform) !== undefined;
   if (topLevel && (exporter || nameless || readsOutside) && !record.around.dormant)
     record.facts.makesNames = true;
+  // Inside a function, what may be no macro defines only a name that means nothing else.
   const named =
-    (topLevel || meaning !== 'unknown') && DEFINER.test(head.name) && first?.bare.kind === 'symbol';
+    DEFINER.test(head.name) &&
+    first?.bare.kind === 'symbol' &&
+    (topLevel || meaning !== 'unknown' || (args.length > 1 && walker.meaning(first.bare.text) === 'unknown'));
   if (named && !first.bare.text.includes('/')) noteDefinition(walker, first.bare, call, { kind: 'presumed' });
   if (named) walker.within({ unchecked: true }, () => walker.visit(first));
 

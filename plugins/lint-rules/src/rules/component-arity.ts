@@ -28,7 +28,17 @@ function rendersAtOnce(id: string, file: CheckedFile): boolean {
   return result?.kind === 'vector';
 }
 
-function mistakeIn({ id, args, node }: ComponentUse, file: CheckedFile): Mistake[] {
+/** Whether another form gives a component too few arguments as well, which shows that they are optional. */
+function isLeftShortElsewhere({ id, node }: ComponentUse, required: number, file: CheckedFile): boolean {
+  const own = file.formAt(node.start);
+  const others = new Set(file.references(splitSymbol(id)[1]).map(({ start }) => file.formAt(start)));
+  return [...others]
+    .flatMap((form) => (form && form !== own ? form.code() : []))
+    .some((code) => componentsIn(code, file).some((use) => use.id === id && use.args.length < required));
+}
+
+function mistakeIn(use: ComponentUse, file: CheckedFile): Mistake[] {
+  const { id, args, node } = use;
   const found = file.lookUp(id, 'cljs');
   const arities = found.state === 'var' ? found.arities : undefined;
   if (!arities?.[0] || id.startsWith('clojure.') || accepts(arities, args.length)) return [];
@@ -37,7 +47,8 @@ function mistakeIn({ id, args, node }: ComponentUse, file: CheckedFile): Mistake
     arities.length === 1 &&
     (args.length > required
       ? !rendersAtOnce(id, file)
-      : OPTIONAL.test(parametersOf(text, file)[args.length]?.text ?? ''));
+      : OPTIONAL.test(parametersOf(text, file)[args.length]?.text ?? '') ||
+        (!file.wasAltered(id) && isLeftShortElsewhere(use, required, file)));
   const message = givenWrongly(id, args.length, arities);
   return isHarmless ? [] : [{ start: node.start, message, subjects: [id] }];
 }

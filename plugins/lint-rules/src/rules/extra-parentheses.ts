@@ -1,6 +1,6 @@
 import type { LintRule } from 'replwright/services';
 import { isEffect } from '../effects.js';
-import { isPlain } from '../flow.js';
+import { callAt, isPlain } from '../flow.js';
 
 export const extraParentheses: LintRule = {
   id: 'extra-parentheses',
@@ -16,6 +16,8 @@ export const extraParentheses: LintRule = {
       args.length === 0 &&
       /%/.test(head.text) &&
       /^[a-z]/.test(inner) &&
+      // A local may well be a map of functions.
+      !(callAt(call.code, head)?.callee.kind === 'local' && head.forms.length === 2) &&
       !/^(get|nth|first|second|last|peek|val$|force|resolve|partial|comp|fn|if|or|deref|aget)/.test(inner);
     const areStatements =
       isStatement(inner) ||

@@ -36,6 +36,8 @@ function mayBeRewritten(
   if (!macro || !call || !isArgument || (call.args[0]?.bare.kind === 'vector' && call.args.length > 1))
     return true;
   if (WRAPPER.test(macro.name)) return false;
+  // A macro that only evaluated this argument would have been seen through.
+  if (macro.certain && arities.some(({ required }) => required > args)) return true;
   // Languages of queries and patterns borrow core's names.
   const isCore = lookup.state === 'var' && lookup.id.startsWith('clojure.core/');
   const isLikelyFunction = isWritten && !isCore && !macro.certain && !THREADS.test(macro.name);

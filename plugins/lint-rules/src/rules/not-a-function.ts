@@ -51,7 +51,9 @@ function cureFor(call: Call, type: ValueType, file: CheckedFile): string | undef
 }
 
 function wrongCallee(call: Call, file: CheckedFile): Mistake | undefined {
-  const { head, callee } = call;
+  const { head, callee, threaded } = call;
+  // A macro that only resembles `->` may take other arguments before its steps.
+  if (threaded && !threaded.by.coreForm) return undefined;
   if (callee.kind === 'class' && (!isScript(call) || callee.id.includes('/')))
     return {
       start: head.start,

@@ -20,6 +20,23 @@ function onlyOnJvm(
   return file.bundled.imports.has(written) || mappings.imports.has(written);
 }
 
+const forJvm = new WeakMap<CheckedFile, boolean>();
+
+/** A shared file that has Java in several forms, which no write has just brought, is only ever loaded on the JVM. */
+function isForJvm(file: CheckedFile): boolean {
+  const hasJava = (form: CheckedForm) =>
+    !file.written?.includes(form) &&
+    form
+      .hostNames()
+      .some(
+        (host) =>
+          host.runtime === 'cljs' && onlyOnJvm(host, form, file) && form.isMeantFor('cljs', host.start),
+      );
+  const verdict = forJvm.get(file) ?? (file.runtimes.length > 1 && file.forms.filter(hasJava).length > 2);
+  forJvm.set(file, verdict);
+  return verdict;
+}
+
 /** The compiler knows only `Math` and `String` without `js/`. */
 const bareGlobal = ({ written, class: name }: HostName, { part: { mappings, vars } }: CheckedForm) =>
   /^(JSON|Date|Promise|Array|Reflect|Intl)$/.test(written) &&
@@ -34,7 +51,7 @@ export const otherPlatform: LintRule = {
       if (global) return { start, message: `${written} is no namespace: write js/${written}.${member}` };
       const isWrong =
         runtime === 'cljs'
-          ? onlyOnJvm(host, form, file)
+          ? onlyOnJvm(host, form, file) && !isForJvm(file)
           : (written === 'js' && member && !form.part.mappings.aliases.has('js')) ||
             (role !== 'hint' && host.class === written && written.startsWith('goog.'));
       // A macro may send its code to the other platform.

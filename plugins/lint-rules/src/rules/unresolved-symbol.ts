@@ -114,6 +114,19 @@ function mayBeSyntax({ name, end, operand, args, form }: CheckedSymbol, { text }
 const isLone = ({ name, role, start }: CheckedSymbol, file: CheckedFile) =>
   !file.references(name).some((one) => !one.qualifier && one.role === role && one.token.start !== start);
 
+const WORD = /(?<=[\s([{])[a-z][^\s()[\]{}",;/]*/;
+
+/** Whether a name is the one that a macro is given at the top level, or a word of the neighbouring files too. */
+function isMacroWord(symbol: CheckedSymbol, open: boolean, file: CheckedFile): boolean {
+  const { name, start, macros, form, args } = symbol;
+  if (wasExchanged(start, file) || macros.length === 0 || !(open || macros.some(({ certain }) => certain)))
+    return false;
+  if (args === undefined && form.node.forms[1]?.start === start) return true;
+  if (args === undefined && !macros.some(({ certain }) => certain)) return false;
+  const own = file.text.match(new RegExp(WORD, 'g'))?.filter((word) => word === name).length ?? 0;
+  return (file.matches(WORD, 'nearby').get(name) ?? 0) > own;
+}
+
 const CALLED = /(?<=\()[^\s()[\]{}:.][^\s()[\]{}/]*(?=[\s)])/;
 const DEFINED = /(?<=\(def[\w-]* (?:\^\S+ )?)[^\s()[\]{}^]+/;
 
@@ -178,6 +191,7 @@ function isStranger(symbol: CheckedSymbol, open: boolean, file: CheckedFile): bo
       form.node.forms[0]?.text === macro?.name)
   )
     return false;
+  if (!isLost && isMacroWord(symbol, open, file)) return false;
   if (isLost || (args === undefined && !open)) return true;
   // Where names come unseen, a call is mostly of one of those, and so is a constant.
   const isLike =
@@ -234,7 +248,7 @@ export const unresolvedSymbol: LintRule = {
         message: `unresolved symbol ${name}: ${cureFor(symbol, file, near)}`,
         subjects: [name],
       };
-    if (!near || !isLikelySlip(symbol, near)) return undefined;
+    if (!near || !isLikelySlip(symbol, near) || isMacroWord(symbol, open, file)) return undefined;
     // What a library brings in resembles core's names more often than this file's own.
     const isOwn =
       form.locals().some((local) => local.name === near) || (!form.isOpen() && form.part.vars.has(near));

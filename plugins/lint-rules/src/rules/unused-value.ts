@@ -135,7 +135,10 @@ export const unusedValue: LintRule = {
   id: 'unused-value',
   call(call, file) {
     const found: Mistake[] = [];
-    for (const statement of statementsOf(call)) found.push(...lostIn(call.code, statement, file));
+    const statements = statementsOf(call);
+    // With an arrow between them, as in Midje's `(f 1) => 2`, the forms are a macro's own language.
+    if (statements.some(({ kind, text }) => kind === 'symbol' && /^=(\S*=)?>$/.test(text))) return undefined;
+    for (const statement of statements) found.push(...lostIn(call.code, statement, file));
     return found.length > 0 && !isTrial(call) ? found : undefined;
   },
   form(form, file) {

@@ -38,6 +38,9 @@ export const are: Handler = (walker, call) => {
       bindPattern(walker, names);
       is(walker, { ...call, args: template ? [template] : [] });
     });
-    walker.visitAll(values, 'operand');
+    const isQuoted = ({ text }: SyntaxNode) =>
+      [`'${text})`, `'${text} `, `(quote ${text})`].some((quoted) => template?.text.includes(quoted));
+    const unchecked = walker.record.around.unchecked || (names?.forms.some(isQuoted) ?? false);
+    walker.within({ unchecked }, () => walker.visitAll(values, 'operand'));
   });
 };
