@@ -5,10 +5,11 @@ import type { CheckedFile, NamespacePart } from 'replwright/services';
 export const BABASHKA_ALIASES =
   /^(str|set|edn|shell|io|json|async|csv|tools\.cli|bencode|deps|fs|curl|yaml|transit)$/;
 
-export const isForBabashka = ({ path, text, module }: CheckedFile): boolean =>
-  path.endsWith('.bb') ||
-  /^#!.*\bbb\b/.test(text) ||
-  (module?.builds.some(({ tool }) => tool === 'babashka') ?? false);
+export const isBabashkaScript = ({ path, text }: CheckedFile): boolean =>
+  path.endsWith('.bb') || /^#!.*\bbb\b/.test(text);
+
+export const isForBabashka = (file: CheckedFile): boolean =>
+  isBabashkaScript(file) || (file.module?.builds.some(({ tool }) => tool === 'babashka') ?? false);
 
 /** Whether code with no `ns` form stands alone, so that no other file gives it names. */
 export function isScript({ namespace }: NamespacePart, file: CheckedFile): boolean {

@@ -65,7 +65,10 @@ rule('constant-condition', {
 });
 
 rule('unused-value', {
-  valid: ['(ns a (:require [facts :refer [fact =>]]))\n(fact (do (let [x 1] (inc x) => 2 (dec x) => 0)))'],
+  valid: [
+    '(defn f [pages] (let [_ (first pages)] 1))',
+    '(ns a (:require [facts :refer [fact =>]]))\n(fact (do (let [x 1] (inc x) => 2 (dec x) => 0)))',
+  ],
   invalid: [
     ['(ns a (:require [facts :refer [fact]]))\n(fact (do (let [x 1] (inc x) (dec x))))', 'thrown away'],
   ],
@@ -86,4 +89,11 @@ test('a shared file that has Java all through is for the JVM, and one use of Jav
   expect(
     await rulesIn(`${lone}\n(defn b [] (java.util.UUID/randomUUID))\n(defn c [] (Thread/sleep 1))`),
   ).toEqual([]);
+});
+
+test("a script that names Babashka in its first line has Babashka's classes", async () => {
+  const code = '(ns a)\n(defn f [^File file] [file (File. "a")])';
+  const { dir, use } = await project({ files: {} });
+  const countIn = async (text) => (await use('analysis').file(join(dir, 'a.clj'), text)).findings().length;
+  expect([await countIn(code), await countIn(`#!/usr/bin/env bb\n${code}`)]).toEqual([2, 0]);
 });

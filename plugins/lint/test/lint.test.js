@@ -97,7 +97,7 @@ describe('the built-in checks', () => {
   test('list the vars that nothing uses, when asked', async () => {
     const project = await open({
       'a.clj':
-        '(ns a)\n(defn used [])\n(defn lonely [] (lonely))\n(defn in-config [])\n(defrecord R [])\n(defn -main [])',
+        '(ns a)\n(defn used [])\n(defn lonely [n] (when n (lonely nil)))\n(defn in-config [])\n(defrecord R [])\n(defn -main [])',
       'b.clj': '(ns b (:require [a]))\n(a/used (a/->R))',
       'system.edn': '{:start a/in-config}',
     });

@@ -80,7 +80,7 @@ describe('a use inside a macro that cannot be seen through', () => {
   test('is named when it stops fitting the parameters', async () => {
     const client = await withCaller(inMacro('(l/total 1) (l/total 2)'));
     expect(await told(client, '[a]', '[a b]')).toEqual([
-      expect.stringMatching(/^src\/app\/web.clj:3:7: warning: .* unless odd rewrites the call$/),
+      expect.stringMatching(/^src\/app\/web.clj:3:7: warning: .* as odd has the last word$/),
       expect.stringMatching(/^src\/app\/web.clj:3:19: warning: .* as odd has the last word$/),
     ]);
   });

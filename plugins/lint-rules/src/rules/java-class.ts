@@ -4,6 +4,7 @@ import { isData } from '../forms.js';
 import { importFor } from '../imports.js';
 import { needsNewerJava } from '../java/members.js';
 import { simpleName } from '../java/signatures.js';
+import { isBabashkaScript } from '../scripts.js';
 import { nearestName, slips, suggestionOr } from '../spelling.js';
 
 const PRIMITIVE = /^((byte|short|int|long|float|double|char|boolean|object)s?|void)$/;
@@ -66,7 +67,7 @@ function missingHint(
   const { namespace } = form.part;
   if (macros.length > 0 || !namespace.declared || form.isOpen() || form.ownNames().includes(written))
     return undefined;
-  if (PRIMITIVE.test(written) || file.path.endsWith('.bb') || form.part.mappings.refers.has(written))
+  if (PRIMITIVE.test(written) || isBabashkaScript(file) || form.part.mappings.refers.has(written))
     return undefined;
   if (file.lookUp(`${namespace.name}/${written}`, 'clj').state === 'unknown') return undefined;
   const isParameter = form

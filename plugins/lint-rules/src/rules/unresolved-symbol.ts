@@ -1,7 +1,7 @@
 import { isClassName, isReserved, SPECIAL_FORMS } from 'replwright/plugin';
 import type { CheckedFile, CheckedSymbol, LintRule, Reference } from 'replwright/services';
 import { importFor } from '../imports.js';
-import { isScript } from '../scripts.js';
+import { isBabashkaScript, isScript } from '../scripts.js';
 import { isPlainSlip, nearestName, slips, WAS_REMOVED } from '../spelling.js';
 import { exchangesIn, timesWritten, tokensIn, wasExchanged, wasUnbound } from '../written.js';
 
@@ -213,7 +213,7 @@ export const unresolvedSymbol: LintRule = {
     if (lookup.state !== 'unresolved' || symbol.mayBeBound || isNbbs(symbol, file) || isParking(symbol))
       return undefined;
     // Babashka imports more classes than the JVM does.
-    if (file.path.endsWith('.bb') && isClassName(name)) return undefined;
+    if (isBabashkaScript(file) && isClassName(name)) return undefined;
     // What a macro is handed elsewhere is mostly a parameter there, so a write may still be told.
     const mayBeDefined = symbol.mayBeDefined(name);
     if (

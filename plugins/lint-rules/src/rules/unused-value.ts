@@ -71,9 +71,14 @@ const isCheck = (call: Call) =>
       around.coreForm === 'try' && (call.args.length === 1 || bodyOf(around).at(-1)?.text === 'true'),
   );
 
-/** To count a lazy sequence is a way to run it. */
-const isForcing = ({ id, args: [coll], code }: Call, file: CheckedFile) =>
-  id === 'clojure.core/count' && coll !== undefined && file.typeOf(coll, code)?.kinds.includes('seq');
+const stepping = among('first second rest next seq last');
+
+/** To count a lazy sequence is a way to run it, and so is a step into it that is bound to `_` on purpose. */
+function isForcing(call: Call, file: CheckedFile): boolean {
+  const { id, args, code, node } = call;
+  if (stepping(call) && code.patternOf(node)) return true;
+  return id === 'clojure.core/count' && Boolean(args[0] && file.typeOf(args[0], code)?.kinds.includes('seq'));
+}
 
 function lostCall(call: Call, file: CheckedFile): string | undefined {
   const { callee, head, code, node, receiver } = call;
