@@ -40,12 +40,7 @@ import { missingDeref } from './rules/missing-deref.js';
 import { missingKey } from './rules/missing-key.js';
 import { missingModule } from './rules/missing-module.js';
 import { missingNamespace } from './rules/missing-namespace.js';
-import {
-  loopWithoutRecur,
-  lostElseBranch,
-  missingBodyInWhen,
-  missingClauseInTry,
-} from './rules/missing-parts.js';
+import { loopWithoutRecur, missingBodyInWhen, missingClauseInTry } from './rules/missing-parts.js';
 import { missingProtocolMethod } from './rules/missing-protocol-method.js';
 import { missingRequire } from './rules/missing-require.js';
 import { missingTestAssertion } from './rules/missing-test-assertion.js';
@@ -85,7 +80,6 @@ import { unresolvedVar } from './rules/unresolved-var.js';
 import { unusedBinding } from './rules/unused-binding.js';
 import { unusedNamespace } from './rules/unused-namespace.js';
 import { unusedValue } from './rules/unused-value.js';
-import { unusualCount } from './rules/unusual-count.js';
 import { usedBeforeDefinition } from './rules/used-before-definition.js';
 import { wrongBranch } from './rules/wrong-branch.js';
 
@@ -148,7 +142,6 @@ export const RULES: LintRule[] = [
   macroTemplate,
   unquoteNotSyntaxQuoted,
   missingBodyInWhen,
-  lostElseBranch,
   missingClauseInTry,
   loopWithoutRecur,
   notDynamic,
@@ -179,7 +172,6 @@ export const RULES: LintRule[] = [
   misspeltKeyword,
   misspeltName,
   halfRenamed,
-  unusualCount,
   repeatedForm,
   redefinedVar,
   conflictingRefer,

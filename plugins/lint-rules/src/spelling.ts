@@ -14,17 +14,24 @@ export const isPlainSlip = (name: string, near: string): boolean =>
   slips(name, near) === 1 &&
   (letters(name) === letters(near) || (name.length > 7 && !/\d/.test(name) && name.at(-1) === near.at(-1)));
 
+/** A letter that moves further often makes another word, as `stored` is beside `sorted`. */
+function hasNeighboursSwapped(name: string, near: string): boolean {
+  const at = [...name].findIndex((letter, index) => letter !== near[index]);
+  return name.slice(at + 2) === near.slice(at + 2);
+}
+
 /** Many words are one letter from another that means something else, as `:items` is from `:item`. */
 export function isSlip(name: string, near: string): boolean {
   if (Math.abs(name.length - near.length) > 1 || name[0] !== near[0] || slips(name, near) !== 1) return false;
   if (/\d/.test(name + near)) return false;
-  if (letters(name) === letters(near)) return true;
+  if (letters(name) === letters(near)) return hasNeighboursSwapped(name, near);
   const [words, others] = [name.split(/[-_]/), near.split(/[-_]/)];
   const at = words.findIndex((word, index) => word !== others[index]);
   const [word = '', other = ''] = [words[at], others[at]];
   if (at < 0 || words.length !== others.length) return false;
   const [shorter = '', longer = ''] = [word, other].sort((a, b) => a.length - b.length);
   if (longer.startsWith(shorter) && /([s?!*]|e[dr]|y)$/.test(longer)) return false;
+  if (longer.endsWith('ers') && shorter === longer.replace(/rs$/, 's')) return false;
   if (word.length === other.length && word.slice(0, -1) === other.slice(0, -1)) return false;
   return Math.max(word.length, other.length) > (word.length === other.length ? 6 : 4);
 }

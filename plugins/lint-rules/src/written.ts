@@ -1,4 +1,4 @@
-import type { CheckedFile, SyntaxNode } from 'replwright/services';
+import type { CheckedFile } from 'replwright/services';
 
 type Counts = ReadonlyMap<string, number>;
 
@@ -25,10 +25,6 @@ export function timesWritten(word: string, file: CheckedFile): { before: number;
 
 /** Past these a write is no small change, and to compare it with the old code costs more than it tells. */
 const [LONGEST, MOST_LOST] = [200_000, 200];
-
-/** Whether a write has changed code that began in the same way. */
-export const wasChanged = ({ text }: SyntaxNode, opening: string, { replaced = '' }: CheckedFile): boolean =>
-  replaced.length <= LONGEST && replaced.includes(opening) && !replaced.includes(text);
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|;.*|[()[\]{}]|[^\s,()[\]{}@~^`"';]+/g;
 

@@ -102,6 +102,7 @@ rule('threading-step', {
 });
 
 rule('path-as-key', {
+  valid: ['(defn f [cache k] (get cache [::size k]))'],
   invalid: [
     ['(defn f [m id] (assoc m [:users id] 1))', 'use assoc-in'],
     ['(defn f [m] (-> m (dissoc [:a :b])))', 'give it each key'],
@@ -160,12 +161,8 @@ test('a write is told of what it leaves unused, and of no name that only looks l
 });
 
 rule('host-argument', {
-  invalid: [
-    ['(defn f [owner] (.setOwner owner))', 'an object and no value'],
-    ['(defn f [] (.setVisible true false))', 'is called on true'],
-    ['.cljs (defn f [url] (js/fetch url {:method "POST"}))', 'write #js before it'],
-  ],
-  valid: ['(defn f [t] (.setUp t))', '.cljs (defn f [u] (js/console.log {:a 1}) (js/fetch u #js {:a 1}))'],
+  invalid: [['.cljs (defn f [url] (js/fetch url {:method "POST"}))', 'write #js before it']],
+  valid: ['.cljs (defn f [u] (js/console.log {:a 1}) (js/fetch u #js {:a 1}))'],
 });
 
 rule('cljs-refer-all', {
@@ -185,31 +182,32 @@ rule('type-mismatch', {
   invalid: [
     ['(defn f [a] (let [v @a] (reset! v 1)))', 'write a'],
     ['(defn f [m] (get-in [:user :id] m))', 'swap the arguments'],
-    ['(defn f [a size] (swap! a update :size size))', 'use assoc'],
-    ["(defn f [home] (ns-resolve 'home 'main))", 'drop the quote'],
     ['(defn f [x] (instance? x String))', 'takes the type first'],
     ['(defn f [xs] (throw (some string? xs)))', 'is a boolean or nil'],
     ['(defn f [x] (= slurp (class x)))', 'which is a function'],
     ['(defn f [m k] (let [v (m k)] (if v 1 (str "no " v))))', 'v is nil or false here'],
   ],
   valid: [
-    "(defn f [home] (let [main (ns-resolve home 'main)] main))",
+    '(ns a (:require [midje.sweet :refer [fact =>]])) (defn g [a] (inc @a)) (defn f [c] (g c)) (fact (f :conn) => 1 (provided (g :conn) => 1))',
+    '(def cache (delay (atom {}))) (defn f [] (swap! @cache assoc :a 1))',
     '(defn f [m k] (let [v (m k)] (if v (str "is " v) (ex-info "no" {:v v}))))',
   ],
 });
 
-rule('single-operand-comparison', {
-  invalid: [['(defn f [m] (str (or (:a m)) "none"))', 'does it close too early?']],
-  valid: ['(defn f [m] (or (:a m) #_(:b m)))'],
-});
-
 rule('java-member', { invalid: [['(.currentTimeMillis System)', 'java.lang.Class has no method']] });
 
-rule('format', { invalid: [['(defn f [n] (str "%d items" n))', 'use format']] });
+rule('format', {
+  valid: ['(def query (str "select %s " "from users"))'],
+  invalid: [['(defn f [n] (str "%d items" n))', 'use format']],
+});
 
 rule('missing-deref', {
   invalid: [['(defn f [state] (swap! state inc) (pos? state))', 'write @state']],
-  valid: ['(defn f [v] (vswap! v inc) (pos? @v))', '(defn f [s] (if (number? s) (pos? s) (inc @s)))'],
+  valid: [
+    '(defn f [v] (vswap! v inc) (pos? @v))',
+    '(defn f [v held?] (if held? (inc @v) (dec v)))',
+    '(defn f [s] (if (number? s) (pos? s) (inc @s)))',
+  ],
 });
 
 rule('missing-apply', {

@@ -45,6 +45,7 @@ writes('a name that nothing explains is told, under a macro or beside a library 
   ['(defn f [x] (db/with-db [c x] (prn (inc it) …)))', '(dec it)', '1'],
   ['(defn f [x] (db/with-db [c x] (prn (inc it) …)))', '1', '(dec it)'],
   ['(defn f [x] (db/with-state …))', 'x', '(bind y x) (inc y)'],
+  ['(defn f [x] (db/GET "/" …))', '_ (prn x)', 'req (prn x req)'],
   ['(defn f [x] (db/GET "/" …))', 'x', '{body :body} (prn body)'],
   [`${OPEN}(def port 1) (def config {:port …})`, 'port', 'number', 'number seems to be unresolved'],
   [`${OPEN}(defn f [x] (… x 1))`, 'within', 'withn', 'withn seems to be unresolved'],
@@ -67,7 +68,11 @@ writes('a name that nothing explains is told, under a macro or beside a library 
 ]);
 
 writes('a name that is changed in one place alone is told', [
-  ['(defn f [m] (… m))', ':currency', ':money', 'other code has currency and none has money'],
+  ['(defn f [m] (… m))', ':currency', ':currancy', 'other code has currency and none has currancy'],
+  ['(defn f [m] (… m))', ':currency', ':money'],
+  ['(defn f [m] (… m))', 'db/row-count', 'db/row-count!'],
+  ['(defn f [m] (prn …))', '(:lang m) (:lang m)', '(:langs m) (:langs m)'],
+  ['(ns app.a (:require [acme.db :as db] […]))', 'acme.row-count', 'acme.Row-count'],
   ['(defn f [m] (assoc m … 1))', ':currency', ':money'],
   ['(defn f [m] (… m))', '.getPrice', '.getPrize', 'none has getPrize'],
   ['(defn f [m] (get m …))', '"unit-price"', '"unit_price"', 'none has unit_price'],
@@ -77,8 +82,12 @@ writes('a name that is changed in one place alone is told', [
   ['(def d {:job 1}) (defn f [m] (get m …))', ':job', ':jobs', 'this file still has :job'],
   ['(def d {::mode 1}) (defn f [{… [mode]}] mode)', '::keys', ':keys', 'this file has :app.a/mode'],
   ['(def d {::mode 1 :mode 2}) (defn f [{… [mode]}] mode)', '::keys', ':keys'],
-  ['(defn f [m id] (prn id) (dissoc m …))', ':id', 'id', 'took the colon from :id'],
-  ['(defn f [m] …)', 'm', '(:land m)', 'did you mean lang?'],
+  ['(defn f [m id] (prn id) (assoc m :id …))', ':id', 'id'],
+  ['(defn f [m] …)', 'm', '(:land m)'],
+  ['(def d [:sorted :sorted]) (defn f [m] …)', 'm', '(:stored m)'],
+  ['(def d [:sorted :sorted]) (defn f [m] …)', 'm', '(:sotred m)', 'did you mean sorted?'],
+  ['(def d [:profiles :profiles]) (defn f [m] …)', 'm', '{:profilers m}'],
+  ['(def d [:ident :ident]) (defn f [m] …)', 'm', '{:style/indent m}'],
   ['(def d {:job 1}) (defn f [k] (= k …))', ':job', '"job"', 'this file still has :job'],
   ['(defn f [m] (… m 1))', '.setPrice', '.setPrise', 'other code has Price and none has Prise'],
   ['(defn f [m] (… m 1))', '.setPrise', '.setPrice'],
@@ -92,18 +101,7 @@ writes('code that a write makes a copy of its neighbour, or hands a function for
   ['(defn f [p] {:x (inc (:x p)) :y (dec (… p))})', ':y', ':x'],
   ['(defn f [m v] (assoc m :class …))', 'v', 'val', 'no local is named val'],
   ['(defn f [id] {:path [:users …]})', 'id', 'name', 'no local is named name'],
+  ['(defn f [m] (assoc m :key-fn …))', 'true', 'keyword'],
+  ['(defn f [m] (assoc m :encode …))', 'str', 'name'],
   ['(defn f [m] (update m :class …))', 'str', 'name'],
-]);
-
-const pulls = '(defn g [c] [(db/pull c :a 1) (-> c (db/pull :b 2))])';
-writes('a call that loses an argument is told, where all others have it', [
-  [`${pulls} (defn f [c] (db/pull c …))`, ':c 3', ':c', 'its 2 other calls nearby give it more'],
-  [`${pulls} (defn f [c] (db/pull c …))`, ':c 3 4', ':c 3'],
-  ['(defn f [c] (db/pull c …))', ':c 3', ':c'],
-]);
-
-writes('an if that loses its else branch is told', [
-  ['(defn f [m k] (if k (assoc m k 1)…))', ' m', '', 'has lost its else branch'],
-  ['(defn f [m k] (if k (assoc m k 1)…))', ' nil', ''],
-  ['(defn f [m k] (if k (assoc m k …)))', '1', '2'],
 ]);

@@ -6,6 +6,8 @@ const PAIRED = /cond|case|match|assoc/;
 
 const WITH_BODY = /(^|\/)(if|when|let|loop|for|do[st]|binding|with-|case|fn|defn|defm)[^/]*$/;
 
+const BINDS = /^(let|loop|for|doseq|binding|when-let|with-open|with-redefs)$/;
+
 function isSecondOfPair(form: SyntaxNode, { kind, forms }: SyntaxNode): boolean {
   const head = forms[0]?.text ?? '';
   if (kind !== 'list') return forms.indexOf(form) % 2 === 1;
@@ -67,6 +69,11 @@ export function misindented(tree: Tree, top: SyntaxNode): Misindented[] {
       );
     // One space too few before a key is a common slip.
     if (column === columnOf(parent) && parent.kind === 'map' && line.kind === 'keyword') return false;
+    // Nothing follows a map's value or a vector of bindings in its own column, so the line is only a space short.
+    const hasNoNeighbour =
+      outer?.kind === 'map' || (parent.kind === 'vector' && BINDS.test(outer?.forms[0]?.text ?? ''));
+    if (column === columnOf(parent) && hasNoNeighbour && !startsLine(parent) && outer?.forms[0] !== parent)
+      return false;
     if (outer && column === columnOf(outer) + 2 && lacksBodyAfter(parent, outer)) return true;
     return around.slice(0, -1).some((other) => hasLinesAt(other, column, line.start));
   };

@@ -27,6 +27,8 @@ test.each([
   '(def f (fn [x]\n  x))',
   '(if (a)\n    b\n  c)',
   '(with-redefs\n [a b]\n  (c))',
+  '(let [a 1\n     b 2]\n  a)',
+  '{:users [{:id 1}\n        {:id 2}]}',
   '(comment\n(a)\n(b))',
   '(defn f []\n(when x\n(a)))',
   '(defn f []\n\t(when x\n\t(a)))',

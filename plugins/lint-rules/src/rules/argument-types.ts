@@ -71,9 +71,12 @@ function orderFor(
     : `swap arguments ${Math.min(wrong, other) + 1} and ${Math.max(wrong, other) + 1}`;
 }
 
-/** What a function needs may come from one that a test has replaced. */
+/** What a function needs may come from one that a test has replaced, as Midje's `provided` does too. */
 const isRedefining = (call: Call | undefined): boolean =>
-  call !== undefined && (call.head.text.includes('with-redefs') || isRedefining(call.parent));
+  call !== undefined &&
+  (call.head.text.includes('with-redefs') ||
+    call.args.some(({ forms }) => forms[0]?.text === 'provided') ||
+    isRedefining(call.parent));
 
 function wrongArgument(invocation: Invocation, call: Call, file: CheckedFile): Mistake | undefined {
   const { overload, args, callee, by, open } = invocation;

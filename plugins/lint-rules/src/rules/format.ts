@@ -116,8 +116,11 @@ function unformatted(call: Call, at: number, cure: string): Mistake | undefined 
 
 function check(call: Call, id: string, file: CheckedFile): Mistake | undefined {
   if (id === 'clojure.core/format' || id === 'clojure.core/printf') return wrongFormat(call, 0, true, file);
-  // A format may be put together with `str`.
-  const isText = id === 'clojure.core/str' && !/format|f$/.test(call.parent?.head.text ?? '');
+  // A format may be put together with `str`, and then a string mostly ends it, or it is handed straight on.
+  const isText =
+    id === 'clojure.core/str' &&
+    !call.args.slice(1).some(({ kind }) => kind === 'string') &&
+    !/format|f$/.test(call.parent?.head.text ?? '');
   if (isText || id === 'clojure.core/println')
     return unformatted(call, 0, isScript(call) && !isText ? 'str' : 'format');
   if (id.endsWith('/format')) return call.args.length > 1 ? wrongFormat(call, 0, false, file) : undefined;

@@ -3,11 +3,11 @@ import type { Call, CheckedFile, Code, LintRule, SyntaxNode } from 'replwright/s
 import { among, isPlain } from '../flow.js';
 import { isTag } from '../hiccup.js';
 import { arityFor, parametersOf } from '../parameters.js';
-import { exchangesIn, wasExchanged } from '../written.js';
+import { exchangesIn } from '../written.js';
 
 /** Functions of clojure.core whose names people give to locals, so that a missing local goes unnoticed. */
 const NOUN =
-  /^(name|type|key|val|keys|vals|count|format|class|symbol|keyword|namespace|hash|meta|list|range|ref|num|uuid|comment|agent|bytes|chunk|true\?|false\?)$/;
+  /^(name|type|key|val|keys|vals|count|format|class|symbol|keyword|namespace|hash|meta|list|range|ref|num|uuid|comment|agent|bytes|chunk)$/;
 const takingData = among('str = not= nil? some? string? keyword? println prn pr-str');
 const keeping = among('assoc assoc-in conj cons vector list hash-map format reset! ex-info');
 const takingKeys = among('get contains? assoc dissoc case get-in assoc-in update-in');
@@ -40,6 +40,18 @@ function inLiteral(code: Code, node: SyntaxNode): SyntaxNode[] {
     : [];
 }
 
+/** Whether a write put a name where no function stood, and under no key that asks for one, as `:key-fn` does. */
+function hasReplacedValue({ start }: SyntaxNode, file: CheckedFile): boolean {
+  const old = exchangesIn(file).find((one) => one.start === start)?.old;
+  if (old === undefined || /[:-](f|fn|by)\s+$/.test(file.text.slice(Math.max(0, start - 40), start)))
+    return false;
+  const isLocal = file
+    .formAt(start)
+    ?.locals()
+    .some(({ name }) => name === old);
+  return isLocal || file.lookUp(`clojure.core/${old}`, 'clj').state !== 'var';
+}
+
 /** A table of functions is rare beside a missing local, so a write is told of any such name that is only kept. */
 function kept(call: Call, file: CheckedFile): SyntaxNode[] {
   const { args, code, id, callee, runtimes, patterns, bodies } = call;
@@ -50,9 +62,9 @@ function kept(call: Call, file: CheckedFile): SyntaxNode[] {
   const isData = (node: SyntaxNode) => node.kind === 'map' || node.kind === 'vector';
   const results = bodies.flatMap(({ forms }) => forms.slice(-1));
   const data = [...(patterns.length > 0 ? args.slice(-1) : args), ...results].filter(isData).flatMap(entries);
-  const changed = data.filter(({ start }) => wasExchanged(start, file));
+  const changed = data.filter((node) => hasReplacedValue(node, file));
   if (callee.kind === 'member' || callee.kind === 'constructor' || callee.kind === 'keyword' || keeping(call))
-    return [...args.filter(({ start }) => wasExchanged(start, file) || callee.kind !== 'var'), ...changed];
+    return [...args.filter((node) => hasReplacedValue(node, file) || callee.kind !== 'var'), ...changed];
   const arity = id && !id.startsWith('clojure.') && arityFor(id, args.length, runtimes[0] ?? 'clj', file);
   const names = arity ? parametersOf(arity.text, file) : [];
   return [...args.filter(({ text }, at) => names[at]?.text === text), ...changed];

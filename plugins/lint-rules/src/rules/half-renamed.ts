@@ -1,4 +1,3 @@
-import { splitSymbol } from 'replwright/plugin';
 import type { CheckedFile, LintRule, Reference } from 'replwright/services';
 import { slips } from '../spelling.js';
 import { type Exchange, exchangesIn, timesWritten, tokensIn } from '../written.js';
@@ -9,8 +8,6 @@ const NAME = /[^\s,()[\]{}@~^`"';:/.#-][^\s,()[\]{}@~^`"';:/.#]*/;
 const WORD = /[A-Za-z][a-z]{2,}/;
 /** A keyword, a member, a qualified name, or a string that is a name. No compiler checks their spelling. */
 const UNCHECKED = /^(:|\.-?\w|"[a-z][\w./-]*"$|[a-z][\w.-]*[./])/i;
-/** What stands before a key that is looked up or compared, which something else must then have set. */
-const READS = /\((|(get|get-in|=|not=|defmethod|contains\?|select-keys|dissoc|update-in)\s[^()]*)$/;
 
 /** The last part of a text that another lacks, or else its very last. */
 function partOf(text: string, other: string, part: RegExp): string {
@@ -51,24 +48,20 @@ function doubtAbout(exchange: Exchange, file: CheckedFile): string | undefined {
   const isVar =
     use?.role === 'code' && file.lookUp(use.targets[0] ?? '', file.runtimes[0] ?? 'clj').state === 'var';
   const own = timesWritten(word, file);
-  if (use?.dormant || isVar) return undefined;
-  const lead = file.text.slice(Math.max(0, start - 80), start);
-  if (old === `:${word}` && !use && own.before > 0 && !/:or\s+\{[^}]*$/.test(lead))
-    return `this write took the colon from ${old}, so it is now the local ${word}`;
+  // A namespace that is required in the place of another is left to `misspelt-name`.
+  if (use?.dormant || use?.role === 'namespace' || isVar) return undefined;
   const [name = '', oldName] = [word, old].map((one) => one.replace(/^.*[:/]/, ''));
   const key = name === 'keys' ? uses.find((one) => one.start > start && one.destructured) : use;
   if (name === oldName && old.startsWith(':')) return isKey(key) ? requalified(key, old, file) : undefined;
   const isKeyword = use?.role.endsWith('keyword');
   if (!(isKeyword || UNCHECKED.test(word)) || /\d/.test(word + old) || word.length < 4) return undefined;
+  // A mark at the end is added on purpose, and so is a change that is made in several places.
+  const isMarked = word.replace(/[!?*]$/, '') === old.replace(/[!?*]$/, '');
   const isNear = slips(plain(word), plain(old)) <= (plain(name).length < 5 ? 1 : 2);
-  const isRead = isKeyword && old.startsWith(':') && READS.test(lead);
-  // The source of its namespace shows no such var, though a macro there might make it.
-  const isUnseen =
-    use?.role === 'code' && file.required(splitSymbol(use.targets[0] ?? '')[0] ?? '').length > 0;
-  if (!(isNear || isRead || isUnseen) || own.before > 0 || countIn(file, word) > own.after) return undefined;
-  if (isNear && old.startsWith(':') && countIn(file, old) > 0)
+  if (!isNear || isMarked || own.before > 0 || countIn(file, word) > 1) return undefined;
+  if (old.startsWith(':') && countIn(file, old) > 0)
     return `this write changed ${old} to ${word}, but the rest of this file still has ${old}`;
-  return unheardOf(exchange, NAME, file) ?? (isNear ? unheardOf(exchange, WORD, file) : undefined);
+  return unheardOf(exchange, NAME, file) ?? unheardOf(exchange, WORD, file);
 }
 
 /** A name that was changed in one place alone is a slip, or a renaming that is not finished. */

@@ -7,22 +7,7 @@ const KEEPS =
   /console|^js\/(Promise|Error|Array|Object|Weak|Map|Set|set[TI]|String|React|react)|^\.(log|info|warn|error|debug|push|unshift|add|set|put|has|get|delete|call|apply|resolve|reject|next|then|emit|equiv|concat|splice|indexOf|on[A-Z]\w*|-.*)$/;
 
 function mistakeIn(call: Call, file: CheckedFile): Mistake | undefined {
-  const { head, args, receiver, node } = call;
-  if (
-    receiver &&
-    args.length === 1 &&
-    /^\.set[A-Z]/.test(head.text) &&
-    !/^\.set(Up|Done|\w+(ed|Only)|\w*As[A-Z]\w*)$/.test(head.text)
-  )
-    return {
-      start: node.start,
-      message: `${head.text} is given an object and no value: is one of them missing?`,
-    };
-  if (receiver?.kind === 'literal' && !call.threaded)
-    return {
-      start: receiver.start,
-      message: `${head.text} is called on ${receiver.text}: put the object first`,
-    };
+  const { head, args, receiver } = call;
   // Squint's maps are JavaScript's own, and its code has no types.
   const isForeign = isScript(call) && (receiver !== undefined || head.text.startsWith('js/'));
   const map =
@@ -38,7 +23,7 @@ function mistakeIn(call: Call, file: CheckedFile): Mistake | undefined {
   };
 }
 
-/** A call of a host's member whose class is not known, and which is unlike what such members take. */
+/** A Clojure map that is handed to JavaScript, which finds none of its keys. */
 export const hostArguments: LintRule = {
   id: 'host-argument',
   onlyWhenWritten: true,

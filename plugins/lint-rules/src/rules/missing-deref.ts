@@ -1,5 +1,6 @@
 import { needAt } from 'replwright/plugin';
 import type { Binding, Call, CheckedFile, LintRule, Mistake, SyntaxNode } from 'replwright/services';
+import { callsAround, isInside } from '../flow.js';
 import { invocationsOf } from '../invocations.js';
 import { isGuarded, REFERENCES } from '../misfits.js';
 
@@ -23,6 +24,14 @@ function usesIn(call: Call, file: CheckedFile): Use[] {
   });
 }
 
+/** Whether a conditional has one use in a branch and another in a later one, so that each may get what it needs. */
+const areAlternatives = (first: Use, { node }: Use, call: Call) =>
+  [...callsAround(call)].some(
+    ({ coreForm = '', args }) =>
+      /^(if|cond|case)/.test(coreForm) &&
+      args.slice(1).some((arg) => isInside(arg, first.node.start) && !isInside(arg, node.start)),
+  );
+
 const firstUses = new WeakMap<Binding, Use | 'told'>();
 
 /** A local of no known type that one use takes for a reference, and another for what that holds. */
@@ -37,6 +46,7 @@ export const missingDeref: LintRule = {
       const first = firstUses.get(binding);
       if (!first) firstUses.set(binding, use);
       if (!first || first === 'told' || first.isReference === use.isReference) return [];
+      if (areAlternatives(first, use, call)) return [];
       firstUses.set(binding, 'told');
       const [reference, value] = use.isReference ? [use, first] : [first, use];
       // A type may be both, and then the file shows that more than once.

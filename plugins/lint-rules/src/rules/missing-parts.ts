@@ -1,6 +1,5 @@
 import type { LintRule } from 'replwright/services';
 import { among, clauseOf } from '../flow.js';
-import { wasChanged } from '../written.js';
 
 const guarding = among('when when-not when-let when-some doseq locking');
 const attempting = among('try');
@@ -49,25 +48,5 @@ export const loopWithoutRecur: LintRule = {
     )
       ? undefined
       : { start: node.start, message: `this ${head.text} has no recur, so it runs once` };
-  },
-};
-
-const branching = among('if if-not if-let if-some');
-
-/** Many write `if` for `when`, so only the write that takes the other branch away is told. */
-export const lostElseBranch: LintRule = {
-  id: 'lost-else-branch',
-  onlyWhenWritten: true,
-  callees: branching.names,
-  call(call, file) {
-    const { args, node, head } = call;
-    const start = node.text.slice(0, -1).trimEnd();
-    const isLost = args.length === 2 && wasChanged(node, start, file) && branching(call);
-    return isLost && !/^\s*(nil\s*)?\)/.test(file.replaced?.split(start)[1] ?? '')
-      ? {
-          start: node.start,
-          message: `this ${head.text} has lost its else branch: if nil is meant there, use when`,
-        }
-      : undefined;
   },
 };

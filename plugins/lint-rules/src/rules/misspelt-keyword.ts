@@ -1,6 +1,6 @@
 import type { CheckedFile, CheckedForm, LintRule, Mistake, Reference } from 'replwright/services';
 import { nameOfKey } from '../keys.js';
-import { isSlip, letters, slips } from '../spelling.js';
+import { isSlip, letters } from '../spelling.js';
 
 const KEYWORD = /::?[a-z][\w./?!*-]*/;
 /** A key is also used by its name in `:keys`. */
@@ -32,20 +32,10 @@ function namesIn(matches: Counts): Counts {
 const countIn = (text: string, word: string) => text.split(word).length - 1;
 
 /** `own` is how often the form has the name. A slip may have been copied, but then it is still far the rarer. */
-function meantBy(name: string, own: number, isRead: boolean, file: CheckedFile): string | undefined {
+function meantBy(name: string, own: number, file: CheckedFile): string | undefined {
   const nearby = namesIn(file.matches(KEYWORD, 'nearby'));
   const rare = nearby.get(name) ?? 0;
-  // To read a key that nothing sets is suspect by itself, so a lesser likeness will do.
-  const isLike = (other: string) =>
-    isSlip(name, other) ||
-    (isRead &&
-      rare === own &&
-      name[0] === other[0] &&
-      name.length < 8 &&
-      /^[a-z]+$/.test(name + other) &&
-      !(name.startsWith(other) || other.startsWith(name)) &&
-      slips(name, other) === 1);
-  const near = rare > own + 2 ? [] : [...nearby.keys()].filter(isLike);
+  const near = rare > own + 2 ? [] : [...nearby.keys()].filter((other) => isSlip(name, other));
   if (near.length === 0) return undefined;
   const [keywords, keys] = [
     namesIn(file.matches(KEYWORD, 'project')),
@@ -56,10 +46,16 @@ function meantBy(name: string, own: number, isRead: boolean, file: CheckedFile):
   return near.find((other) =>
     count <= own
       ? countOf(other) >= (name.length > LONG ? 1 : COMMON) * count
-      : (letters(name) === letters(other) || count <= own + 1) &&
-        isSlip(name, other) &&
-        countOf(other) > 50 * count,
+      : (letters(name) === letters(other) || count <= own + 1) && countOf(other) > 50 * count,
   );
+}
+
+/** A key in a namespace that no other key of the project has is a library's, as `:style/indent` is. */
+function isForeign({ token }: Reference, file: CheckedFile): boolean {
+  const written = file.text.slice(token.start, token.end);
+  const [prefix] = /^:[^:/]+\//.exec(written) ?? [];
+  const isSibling = (other: string) => other !== written && other.startsWith(prefix ?? '');
+  return prefix !== undefined && ![...file.matches(KEYWORD, 'project').keys()].some(isSibling);
 }
 
 /** A key of the project's own that is read, though nothing else names it. */
@@ -122,12 +118,7 @@ export const misspeltKeyword: LintRule = {
     return [...counts].flatMap(([name, own]): Mistake[] => {
       const use = form.references(name).find(({ role, dormant }) => role.endsWith('keyword') && !dormant);
       if (!use) return [];
-      const meant = meantBy(
-        name,
-        own,
-        /^\(\S+ [^:]/.test(file.text.slice(use.token.start - 1, use.token.end + 2)),
-        file,
-      );
+      const meant = isForeign(use, file) ? undefined : meantBy(name, own, file);
       const message = meant
         ? `${name} is one slip from a keyword that the project uses: did you mean ${meant}?`
         : neverWritten(use, form, file);

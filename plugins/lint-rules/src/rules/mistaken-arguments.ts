@@ -1,6 +1,5 @@
 import { isOnly } from 'replwright/plugin';
 import type { Call, CheckedFile, LintRule, Mistake, SyntaxNode, ValueType } from 'replwright/services';
-import { isInside } from '../flow.js';
 import { cited } from '../forms.js';
 import { isTag } from '../hiccup.js';
 import { describe, isGuarded, isMeantToFail, REFERENCES } from '../misfits.js';
@@ -59,22 +58,6 @@ const ofPath: Check = ({ head, args: [first, second], code }) =>
       }
     : undefined;
 
-/** A local that is named after a key is mostly that key's value, and no function to change it with. */
-function updating(
-  by: SyntaxNode | undefined,
-  [key, change]: readonly SyntaxNode[],
-  { code }: Call,
-  { written }: CheckedFile,
-) {
-  return written &&
-    by?.text === 'update' &&
-    change &&
-    key?.text === `:${change.text}` &&
-    code.meaningOf(change).kind === 'local'
-    ? { start: change.start, message: `update calls ${change.text} as a function: to set it, use assoc` }
-    : undefined;
-}
-
 const swapping: Check = (call, typeOf, file) => {
   const [, change, value] = call.args;
   return change?.kind === 'keyword' && value && !call.threaded
@@ -82,7 +65,7 @@ const swapping: Check = (call, typeOf, file) => {
         start: change.start,
         message: `swap! takes a function, and ${change.text} would replace all that the atom holds: write assoc before it`,
       }
-    : (updating(change, call.args.slice(2), call, file) ?? ofContent(call, typeOf, file));
+    : ofContent(call, typeOf, file);
 };
 
 /** A function has no text that is worth reading, and is equal to no other value. */
@@ -107,24 +90,7 @@ const ofFunction: Check = (call, typeOf) => {
   return undefined;
 };
 
-/** The name of a local is seldom wanted where its value would do. */
-const ofQuoted: Check = ({ args, code, id }) => {
-  const isLocal = ({ start, text }: SyntaxNode) =>
-    code.bindings.some(
-      ({ name, call, node, init }) =>
-        `'${name}` === text && call && (init ?? node ?? call.node).end < start && isInside(call.node, start),
-    );
-  const quoted = args
-    .slice(0, id === 'clojure.core/str' ? undefined : 1)
-    .find((arg) => arg.kind === 'quote' && isLocal(arg));
-  return (
-    quoted && {
-      start: quoted.start,
-      message: `${quoted.text} is a symbol, and not the local: drop the quote`,
-    }
-  );
-};
-
+/** `instance?` and `satisfies?` are given a local and then a type. */
 const ofType: Check = ({ head, args: [first, second], code }) =>
   first &&
   second &&
@@ -155,18 +121,9 @@ const replacing: Check = ({ args: [, match, replacement], runtimes }, typeOf) =>
 };
 
 const CHECKS = new Map<string, Check>([
-  ...['contains?', 'get', 'assoc'].map((name) => [`clojure.core/${name}`, byIndex] as const),
-  [
-    'clojure.core/update',
-    (call, typeOf, file) =>
-      byIndex(call, typeOf, file) ?? updating(call.head, call.args.slice(1), call, file),
-  ],
+  ...['contains?', 'get', 'assoc', 'update'].map((name) => [`clojure.core/${name}`, byIndex] as const),
   ...['get-in', 'assoc-in', 'update-in'].map((name) => [`clojure.core/${name}`, ofPath] as const),
-  ['clojure.core/str', (...all) => ofFunction(...all) ?? ofQuoted(...all)],
-  ...['ns-resolve', 'the-ns', 'find-ns', 'ns-publics'].map(
-    (name) => [`clojure.core/${name}`, ofQuoted] as const,
-  ),
-  ...['=', 'not='].map((name) => [`clojure.core/${name}`, ofFunction] as const),
+  ...['str', '=', 'not='].map((name) => [`clojure.core/${name}`, ofFunction] as const),
   ...['instance?', 'satisfies?'].map((name) => [`clojure.core/${name}`, ofType] as const),
   ['clojure.core/swap!', swapping],
   ['clojure.string/replace', replacing],

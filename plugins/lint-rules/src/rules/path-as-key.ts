@@ -14,7 +14,7 @@ export const pathAsKey: LintRule = {
     const [first, second = first] = name ? call.code.forms(key) : [];
     if (!name || !map || first?.kind !== 'keyword' || !second) return undefined;
     // A lookup ref is one key, and so is a vector that the file has as a map's key.
-    if (first.text.includes('/') && second.kind !== 'keyword') return undefined;
+    if (/^::|\//.test(first.text) && second.kind !== 'keyword') return undefined;
     if (file.text.includes(`{[${first.text} `) || file.text.includes(`[[${first.text} `)) return undefined;
     const cure = name === 'dissoc' ? 'give it each key, or use update-in' : `for a path, use ${name}-in`;
     return { start: key.start, message: `${name} takes ${cited(key)} as one key: ${cure}` };

@@ -181,6 +181,14 @@ function isStranger(symbol: CheckedSymbol, open: boolean, file: CheckedFile): bo
   const isFunction = macros.every((one) => !one.certain && /\/(?!def|with-|is$|[A-Z])/.test(one.name));
   const mayBeWord = operand && (!isFunction || form.node.forms[0]?.text === macro?.name);
   if (!isChanged && (mayBeWord || (macro && uses.length > 1))) return false;
+  // A name that a macro is handed, and that the code after it uses, is being bound.
+  if (
+    !isLost &&
+    operand &&
+    args === undefined &&
+    uses.some((one) => one.start > start && one.start < form.end)
+  )
+    return false;
   // A macro that is handed a name may have taken the place of its definition.
   if (
     mayBeSyntax(symbol, file) ||
