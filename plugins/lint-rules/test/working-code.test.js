@@ -80,6 +80,28 @@ rule('component-arity', {
   invalid: [[`${CARD}\n(defn deck [] [:div [card "b" true]])`, 'is given 1 argument']],
 });
 
+rule('unused-value', {
+  valid: ['(deftype Bag [items])\n(defn f [] (let [bag (Bag. [])] (conj bag 1) bag))'],
+  invalid: [
+    ['(defrecord Bag [items])\n(defn f [] (let [bag (Bag. [])] (assoc bag :a 1) bag))', 'thrown away'],
+  ],
+});
+
+rule('java-member', {
+  valid: ['(defn f [^java.lang.AutoCloseable it] (.hasNext ^java.util.Iterator it))'],
+  invalid: [
+    [
+      '(defn f [^java.lang.AutoCloseable it] (.hasNxt ^java.util.Iterator it))',
+      'Iterator has no method hasNxt',
+    ],
+  ],
+});
+
+rule('unresolved-symbol', {
+  valid: ['(ns a (:require [far]))\n(far/defrecord-like DB [a])\n(def db (map->DB {}))'],
+  invalid: [['(ns a (:require [far]))\n(far/defrecord-like DB [a])\n(def db (map->Base {}))', 'map->Base']],
+});
+
 test('a shared file that has Java all through is for the JVM, and one use of Java is told', async () => {
   const lone = '(ns a)\n(def p #?(:clj 1 :cljs 2))\n(defn a [] (java.util.Date.))';
   const { dir, use } = await project({ files: {} });

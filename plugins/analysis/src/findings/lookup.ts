@@ -51,10 +51,12 @@ export function isHandedToMacro(
 ): boolean {
   const word = name.toLowerCase();
   const derives = (one: PlacedDefinition) =>
-    one.kind === 'presumed'
-      ? name !== one.name && one.name.length > 2 && word.includes(one.name.toLowerCase())
-      : // A macro that only resembles `def` or `deftype` may make a record.
-        !one.exact && name.endsWith(`->${one.name}`);
+    // A macro that is unknown, or only resembles `def` or `deftype`, may make a record.
+    ((one.kind === 'presumed' || !one.exact) && name.endsWith(`->${one.name}`)) ||
+    (one.kind === 'presumed' &&
+      name !== one.name &&
+      one.name.length > 2 &&
+      word.includes(one.name.toLowerCase()));
   const hands = (use: NameUse, uses: NameUse[]) =>
     use.name === name &&
     !use.qualifier &&

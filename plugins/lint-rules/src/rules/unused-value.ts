@@ -80,6 +80,15 @@ function isForcing(call: Call, file: CheckedFile): boolean {
   return id === 'clojure.core/count' && Boolean(args[0] && file.typeOf(args[0], code)?.kinds.includes('seq'));
 }
 
+/** A `deftype` may take `conj` or `assoc` for a change in place. A record may not. */
+function isOnOwnType({ args: [first], code }: Call, file: CheckedFile): boolean {
+  const id = first && file.typeOf(first, code)?.class;
+  const [, home, name] = /^(?!javax?\.|clojure\.)(.+)[./]([^./]+)$/.exec(id ?? '') ?? [];
+  return (
+    home !== undefined && file.lookUp(`${home.replaceAll('_', '-')}/map->${name}`, 'clj').state !== 'var'
+  );
+}
+
 function lostCall(call: Call, file: CheckedFile): string | undefined {
   const { callee, head, code, node, receiver } = call;
   const name = head.text;
@@ -95,7 +104,7 @@ function lostCall(call: Call, file: CheckedFile): string | undefined {
     return `${name} is lazy and its result is thrown away, so it never runs: use ${name === 'for' ? 'doseq' : 'run! or doseq'}`;
   const isPure =
     file.traitsOf(call)?.pure || callee.kind === 'keyword' || (updating(call) && !effectIn(code, node));
-  if (!isPure || isCheck(call) || isForcing(call, file)) return undefined;
+  if (!isPure || isCheck(call) || isForcing(call, file) || isOnOwnType(call, file)) return undefined;
   return `the result of ${name} is thrown away, and it changes nothing: bind or return it`;
 }
 
