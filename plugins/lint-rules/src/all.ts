@@ -58,7 +58,6 @@ import { privateCall } from './rules/private-call.js';
 import { protocolShape } from './rules/protocol-shape.js';
 import { recordConstructor } from './rules/record-constructor.js';
 import { redefinedVar } from './rules/redefined-var.js';
-import { repeatedForm } from './rules/repeated-form.js';
 import { repeatedTest } from './rules/repeated-test.js';
 import { singleOperandComparison } from './rules/single-operand-comparison.js';
 import { swappedArguments } from './rules/swapped-arguments.js';
@@ -172,7 +171,6 @@ export const RULES: LintRule[] = [
   misspeltKeyword,
   misspeltName,
   halfRenamed,
-  repeatedForm,
   redefinedVar,
   conflictingRefer,
   unusedNamespace,

@@ -94,10 +94,11 @@ export const wasExchanged = (offset: number, file: CheckedFile): boolean =>
 export function wasUnbound(name: string, file: CheckedFile): boolean {
   const [before = 0, after = 0] = [file.replaced ?? '', textWritten(file)].map((text) => {
     const open: string[] = [];
-    return tokensIn(text).filter((token) => {
+    return tokensIn(text).filter((token, at, all) => {
       if ('([{'.includes(token)) open.push(token);
       else if (')]}'.includes(token)) open.pop();
-      return token === name && open.at(-1) !== '(';
+      const isAlias = all[at - 1] === ':as' && all[at - 2]?.includes('.');
+      return token === name && open.at(-1) !== '(' && !isAlias;
     }).length;
   });
   return before > 0 && after === 0;

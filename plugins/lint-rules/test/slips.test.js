@@ -36,6 +36,7 @@ rule('unresolved-symbol', {
     ['.cljs (ns a (:require [rumext.alpha :as mf])) (mf/defc c [p] [:p (props p)])', 'error: unresolved'],
   ],
   valid: [
+    '.cljc (ns a (:require [#?@(:clj [clojure.test :refer] :cljs [cljs.test :refer-macros]) [is]])) (is 1)',
     matching(`(defn f [v k] (match [v k] [{:a a} k] a [([x & xs] :seq) 'b] [x xs] [(:or 1 2) _] 0
 [([y] :as all) (n :guard [odd? pos?])] [y all n] :else nil))`),
   ],

@@ -54,6 +54,12 @@ writes('a name that nothing explains is told, under a macro or beside a library 
   ['(ns app.a (:use …)) (defn f [x] (h1 x))', '[acme.html :only [h1]]', 'app.tags'],
   ['(ns app.a (:use acme.sweet …)) (defn f [x] (total x))', 'app.shop', '', 'total seems to be unresolved'],
   ['(ns app.a (:use …)) (defn f [x] (map trim x))', 'acme.text', 'acme.sweet'],
+  [`${OPEN}(defn f [x] (ok x) (… x))`, 'or', 'ok'],
+  [
+    '(ns app.a (:use acme.sweet) (:require …)) (defn f [x] (context x))',
+    '[app.shop :as context]',
+    'app.shop',
+  ],
   [`${OPEN}(defn f [x] …)`, 'x', '(roughly x)'],
   [`${OPEN}(defn f [x] (… x 1))`, 'max', 'fact'],
   ['(db/defview v [row] (prn row)) (defn f [x] (prn x (inc …)))', 'x', 'row', 'row seems to be unresolved'],
@@ -88,7 +94,10 @@ writes('a name that is changed in one place alone is told', [
   ['(def d [:sorted :sorted]) (defn f [m] …)', 'm', '(:sotred m)', 'did you mean sorted?'],
   ['(def d [:profiles :profiles]) (defn f [m] …)', 'm', '{:profilers m}'],
   ['(def d [:ident :ident]) (defn f [m] …)', 'm', '{:style/indent m}'],
-  ['(def d {:job 1}) (defn f [k] (= k …))', ':job', '"job"', 'this file still has :job'],
+  ['(def d {:job 1}) (defn f [k] (= k …))', ':job', '"job"'],
+  ['(def d {:job 1}) (defn f [m] (… m))', ':job', ':work/job'],
+  ['(def d [:div.row]) (defn f [m] [… m])', ':div.row', ':li.row'],
+  ['(def d [:on-sync :on-sync]) (defn f [m] …)', 'm', '{:on-async m}'],
   ['(defn f [m] (… m 1))', '.setPrice', '.setPrise', 'other code has Price and none has Prise'],
   ['(defn f [m] (… m 1))', '.setPrise', '.setPrice'],
   ['(def d ::shop/cart) (defn f [m] …)', 'm', '(:shop/cart m)', 'did you mean ::shop/cart?'],
@@ -96,9 +105,7 @@ writes('a name that is changed in one place alone is told', [
   ['(ns …)', 'app.b', 'app.a'],
 ]);
 
-writes('code that a write makes a copy of its neighbour, or hands a function for a value, is told', [
-  ['(defn f [p] {:x (inc (:x p)) :y (inc (… p))})', ':y', ':x', 'is the same as the form of line 2'],
-  ['(defn f [p] {:x (inc (:x p)) :y (dec (… p))})', ':y', ':x'],
+writes('a function that a write puts in the place of a value is told', [
   ['(defn f [m v] (assoc m :class …))', 'v', 'val', 'no local is named val'],
   ['(defn f [id] {:path [:users …]})', 'id', 'name', 'no local is named name'],
   ['(defn f [m] (assoc m :key-fn …))', 'true', 'keyword'],

@@ -54,6 +54,9 @@ export function misindented(tree: Tree, top: SyntaxNode): Misindented[] {
       return false;
     // An argument below the head may stand one column to the left of the body.
     if (parent?.kind === 'list' && previous.kind !== 'list' && column <= columnOf(parent) + 3) return false;
+    // An argument may stand a space to the right of the one before it, which has no lines of its own.
+    const isLoneVector = previous.kind === 'vector' && previous.forms.length === 1;
+    if (isLoneVector && !startsLine(previous) && !WITH_BODY.test(parent?.forms[0]?.text ?? '')) return false;
     if (previous.kind === 'vector' || previous.kind === 'map' || column !== columnOf(previous) + 2)
       return hasLinesAt(previous, column);
     return !parent || !isSecondOfPair(line, parent);
@@ -69,6 +72,13 @@ export function misindented(tree: Tree, top: SyntaxNode): Misindented[] {
       );
     // One space too few before a key is a common slip.
     if (column === columnOf(parent) && parent.kind === 'map' && line.kind === 'keyword') return false;
+    const index = parent.forms.indexOf(line);
+    // Closed before the first line in this column, the form would have no body.
+    const [head, , body] = parent.kind === 'list' ? parent.forms : [];
+    if (body && columnOf(body) === column && BINDS.test(head?.text ?? '')) return false;
+    // A bracket that is missing displaces the later lines too.
+    if (parent.forms.slice(index + 1).some((form) => startsLine(form) && columnOf(form) > columnOf(parent)))
+      return false;
     // Nothing follows a map's value or a vector of bindings in its own column, so the line is only a space short.
     const hasNoNeighbour =
       outer?.kind === 'map' || (parent.kind === 'vector' && BINDS.test(outer?.forms[0]?.text ?? ''));

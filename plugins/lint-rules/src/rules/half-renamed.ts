@@ -21,7 +21,7 @@ const plain = (word: string) => word.replace(/[-_./:"]/g, '').toLowerCase();
 const isKey = (use: Reference | undefined): use is Reference => use?.role.endsWith('keyword') ?? false;
 const countIn = ({ text }: CheckedFile, word: string) => tokensIn(text).filter((one) => one === word).length;
 
-/** A key that has lost or changed its namespace here, while the rest of the file has it as it was. */
+/** A key that has gained or lost its second colon here, while the rest of the file has it as it was. */
 function requalified({ name, targets: [id], start }: Reference, old: string, file: CheckedFile) {
   const others = file.references(name).filter((one) => isKey(one) && one.start !== start);
   const isOld = ({ token }: Reference) =>
@@ -52,11 +52,15 @@ function doubtAbout(exchange: Exchange, file: CheckedFile): string | undefined {
   if (use?.dormant || use?.role === 'namespace' || isVar) return undefined;
   const [name = '', oldName] = [word, old].map((one) => one.replace(/^.*[:/]/, ''));
   const key = name === 'keys' ? uses.find((one) => one.start > start && one.destructured) : use;
-  if (name === oldName && old.startsWith(':')) return isKey(key) ? requalified(key, old, file) : undefined;
+  const isRecoloned = old === `:${word}` || word === `:${old}`;
+  if (name === oldName && old.startsWith(':'))
+    return isRecoloned && isKey(key) ? requalified(key, old, file) : undefined;
+  // A keyword with a dot in its name is markup, and a keyword is not made a string by a slip.
+  if (old.startsWith(':') && (!word.startsWith(':') || name.includes('.'))) return undefined;
   const isKeyword = use?.role.endsWith('keyword');
   if (!(isKeyword || UNCHECKED.test(word)) || /\d/.test(word + old) || word.length < 4) return undefined;
-  // A mark at the end is added on purpose, and so is a change that is made in several places.
-  const isMarked = word.replace(/[!?*]$/, '') === old.replace(/[!?*]$/, '');
+  // A mark such as `!` is changed on purpose, and so is a change that is made in several places.
+  const isMarked = word.replace(/[!?*]/g, '') === old.replace(/[!?*]/g, '');
   const isNear = slips(plain(word), plain(old)) <= (plain(name).length < 5 ? 1 : 2);
   if (!isNear || isMarked || own.before > 0 || countIn(file, word) > 1) return undefined;
   if (old.startsWith(':') && countIn(file, old) > 0)

@@ -204,7 +204,7 @@ function isStranger(symbol: CheckedSymbol, open: boolean, file: CheckedFile): bo
   // Where names come unseen, a call is mostly of one of those, and so is a constant.
   const isLike =
     old !== undefined && (args === undefined ? /^[a-z]/.test(name) : nearestName(name, [old]) !== undefined);
-  if (open && !isLike) return false;
+  if (open && (!isLike || (before > 0 && args !== undefined))) return false;
   const calls = uses.filter((one) => file.text[one.start - 1] === '(').length;
   const isUsual = (file.matches(CALLED, 'project').get(name) ?? 0) > calls;
   // A name that the project defines lacks only its require.

@@ -66,10 +66,18 @@ export function libraries(spec: Branch, clause: Requirement['clause'], prefix = 
     ({ platform }) => platform !== head.platform && head.platform !== spec.platform,
   );
   if (!alternatives) return rest.flatMap((inner) => libraries(inner, clause, `${name}.`));
-  const options = rest.slice(others.length);
+  // In `[#?@(:clj [a :refer] :cljs [b :refer-macros]) [f]]`, a name follows another platform's option.
+  const shared = rest.findIndex(({ platform }) => platform === spec.platform);
+  const opensBranch = ({ node, platform }: Branch, at: number) =>
+    at < shared && node.kind === 'symbol' && platform !== (rest[at - 1] ?? head).platform;
+  const names =
+    head.platform === spec.platform
+      ? others
+      : rest.filter((one, at) => at < others.length || opensBranch(one, at));
+  const options = rest.filter((one) => !names.includes(one));
   return [
     requirement(name, head, clause, options),
-    ...others.map((other) => requirement(prefix + other.node.text, other, clause, options)),
+    ...names.map((other) => requirement(prefix + other.node.text, other, clause, options)),
   ];
 }
 
