@@ -8,6 +8,9 @@ const habit = (name) => `(ns ${name} (:require [acme.widgets :as w]))
 const HABITS = Object.fromEntries(['p', 'q', 'r'].map((name) => [`src/${name}.cljs`, habit(name)]));
 const rule = ruleTester({
   ...HABITS,
+  'src/kinds.clj': `(ns kinds)
+(defmacro defkind [kind] \`(defmacro ~(symbol (str "def" kind)) [name# & body#] (list 'def name# (cons 'fn body#))))
+(defkind page)`,
   'src/shop.clj': `(ns shop)
 (defn fetch [context id node] [context id node])
 (def price (memoize (fn [item] item)))
@@ -36,6 +39,7 @@ rule('unresolved-symbol', {
     ['.cljs (ns a (:require [rumext.alpha :as mf])) (mf/defc c [p] [:p (props p)])', 'error: unresolved'],
   ],
   valid: [
+    '(ns a (:require [kinds :refer [defpage]])) (defpage home [request] (prn request))',
     '.cljc (ns a (:require [#?@(:clj [clojure.test :refer] :cljs [cljs.test :refer-macros]) [is]])) (is 1)',
     matching(`(defn f [v k] (match [v k] [{:a a} k] a [([x & xs] :seq) 'b] [x xs] [(:or 1 2) _] 0
 [([y] :as all) (n :guard [odd? pos?])] [y all n] :else nil))`),

@@ -8,6 +8,8 @@ const WITH_BODY = /(^|\/)(if|when|let|loop|for|do[st]|binding|with-|case|fn|defn
 
 const BINDS = /^(let|loop|for|doseq|binding|when-let|with-open|with-redefs)$/;
 
+const NEEDS_BODY = new RegExp(`${BINDS.source}|^(fn|testing)$`);
+
 function isSecondOfPair(form: SyntaxNode, { kind, forms }: SyntaxNode): boolean {
   const head = forms[0]?.text ?? '';
   if (kind !== 'list') return forms.indexOf(form) % 2 === 1;
@@ -57,7 +59,12 @@ export function misindented(tree: Tree, top: SyntaxNode): Misindented[] {
     // An argument may stand a space to the right of the one before it, which has no lines of its own.
     const isLoneVector = previous.kind === 'vector' && previous.forms.length === 1;
     if (isLoneVector && !startsLine(previous) && !WITH_BODY.test(parent?.forms[0]?.text ?? '')) return false;
+    // One form more would leave a map with a key alone.
+    if (previous.kind === 'map' && parent?.kind === 'list' && parent.forms.at(-1) === line) return false;
     if (previous.kind === 'vector' || previous.kind === 'map' || column !== columnOf(previous) + 2)
+      return hasLinesAt(previous, column);
+    // In the middle of a line, only a form with a body has its parts two columns in.
+    if (!startsLine(previous) && !WITH_BODY.test(previous.forms[0]?.text ?? ''))
       return hasLinesAt(previous, column);
     return !parent || !isSecondOfPair(line, parent);
   };
@@ -75,7 +82,10 @@ export function misindented(tree: Tree, top: SyntaxNode): Misindented[] {
     const index = parent.forms.indexOf(line);
     // Closed before the first line in this column, the form would have no body.
     const [head, , body] = parent.kind === 'list' ? parent.forms : [];
-    if (body && columnOf(body) === column && BINDS.test(head?.text ?? '')) return false;
+    if (body && columnOf(body) === column && NEEDS_BODY.test(head?.text ?? '')) return false;
+    // A vector in the middle of a line often has all its elements under its bracket.
+    const isFlush = parent.kind === 'vector' && columnsIn(parent)[1] === columnOf(parent);
+    if (isFlush && !startsLine(parent)) return false;
     // A bracket that is missing displaces the later lines too.
     if (parent.forms.slice(index + 1).some((form) => startsLine(form) && columnOf(form) > columnOf(parent)))
       return false;

@@ -5,6 +5,7 @@ import type { Steps } from '../pace.js';
 import { remembered } from '../remembered.js';
 import { bundledVars } from '../tables/runtime.js';
 import { builtInMeaning, meaningOfDefinitions, type Outside } from '../walk/current-namespace.js';
+import { DEFINER } from '../walk/definitions.js';
 import { addTo } from '../walk/facts.js';
 import type { PlacedDefinition, Section } from '../walk/file.js';
 import { split } from '../walk/names.js';
@@ -60,7 +61,8 @@ export function outsideOf(
   };
   const mayBeMacro = (file: FileKey, name: string) => {
     const { names } = snapshot.get(macroHints, file);
-    return names === undefined || mayHoldName(names, name);
+    // A macro may have made one such as `defhandler`, which the text then does not show.
+    return names === undefined || DEFINER.test(name) || mayHoldName(names, name);
   };
   const definitions = (files: FileKey[], namespace: string, name: string): PlacedDefinition[] =>
     others

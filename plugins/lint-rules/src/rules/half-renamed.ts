@@ -61,8 +61,10 @@ function doubtAbout(exchange: Exchange, file: CheckedFile): string | undefined {
   if (!(isKeyword || UNCHECKED.test(word)) || /\d/.test(word + old) || word.length < 4) return undefined;
   // A mark such as `!` is changed on purpose, and so is a change that is made in several places.
   const isMarked = word.replace(/[!?*]/g, '') === old.replace(/[!?*]/g, '');
+  // The name of a variable of the environment is in capitals.
+  const isCapitals = !/[a-z]/.test(name) && /[a-z]/.test(oldName ?? '');
   const isNear = slips(plain(word), plain(old)) <= (plain(name).length < 5 ? 1 : 2);
-  if (!isNear || isMarked || own.before > 0 || countIn(file, word) > 1) return undefined;
+  if (!isNear || isMarked || isCapitals || own.before > 0 || countIn(file, word) > 1) return undefined;
   if (old.startsWith(':') && countIn(file, old) > 0)
     return `this write changed ${old} to ${word}, but the rest of this file still has ${old}`;
   return unheardOf(exchange, NAME, file) ?? unheardOf(exchange, WORD, file);

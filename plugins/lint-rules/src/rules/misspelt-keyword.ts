@@ -1,6 +1,7 @@
 import type { CheckedFile, CheckedForm, LintRule, Mistake, Reference } from 'replwright/services';
 import { nameOfKey } from '../keys.js';
 import { isSlip, letters } from '../spelling.js';
+import { tokensIn } from '../written.js';
 
 const KEYWORD = /::?[a-z][\w./?!*-]*/;
 /** A key is also used by its name in `:keys`. */
@@ -118,7 +119,11 @@ export const misspeltKeyword: LintRule = {
     return [...counts].flatMap(([name, own]): Mistake[] => {
       const use = form.references(name).find(({ role, dormant }) => role.endsWith('keyword') && !dormant);
       if (!use) return [];
-      const meant = isForeign(use, file) ? undefined : meantBy(name, own, file);
+      // A key that is named after its value is spelt as that is, and a name with a dot is markup.
+      const isMeant =
+        name.includes('.') ||
+        tokensIn(file.text.slice(use.token.end, use.token.end + name.length + 40))[0] === name;
+      const meant = isMeant || isForeign(use, file) ? undefined : meantBy(name, own, file);
       const message = meant
         ? `${name} is one slip from a keyword that the project uses: did you mean ${meant}?`
         : neverWritten(use, form, file);
