@@ -30,7 +30,7 @@ export function isSlip(name: string, near: string): boolean {
   const [word = '', other = ''] = [words[at], others[at]];
   if (at < 0 || words.length !== others.length) return false;
   const [shorter = '', longer = ''] = [word, other].sort((a, b) => a.length - b.length);
-  if (longer.startsWith(shorter) && /([s?!*/]|e[dr]|y)$/.test(longer)) return false;
+  if (longer.startsWith(shorter) && /([s?!*/.]|e[dr]|y)$/.test(longer)) return false;
   // A letter before or after a word mostly makes another, as in `async` and `state`.
   if (word.slice(0, -1) === other && word.at(-1) !== other.at(-1)) return false;
   if (longer.slice(1) === shorter && longer[0] !== shorter[0]) return false;

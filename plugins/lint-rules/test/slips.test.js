@@ -231,3 +231,10 @@ rule('unknown-key', {
   ],
   valid: ['(defn open [& {:keys [id]}] id) (defn f [options] (open options))'],
 });
+
+const running = (expansion) => `(ns a (:require [acme.ioc :as ioc]))
+(defn pause [state value] [state value]) (defmacro run [& body] ${expansion}) (run (inc (pause 1)))`;
+rule('invalid-arity', {
+  valid: [running('(ioc/machine `(do ~@body))')],
+  invalid: [[running('(let [n (ioc/size)] `(do ~@body))'), 'error: a/pause is called with 1 argument']],
+});

@@ -79,7 +79,7 @@ export interface MacroShape {
   }[];
   /** The names that it writes into its caller's code, as `~'it`. */
   injects: string[];
-  /** Whether it only quotes or ignores its last argument, which then need not compile. */
+  /** Whether it only quotes, ignores or rewrites its last argument, which then need not compile. */
   dropsCode: boolean;
   /** Whether it defines names that are not simply its arguments. */
   makesNames: boolean;

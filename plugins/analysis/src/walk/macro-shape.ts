@@ -24,6 +24,8 @@ class Templates {
   readonly found = new Map<string, Set<Position>>();
   readonly injects = new Set<string>();
   makesNames = false;
+  /** Whether it hands its caller's code to a function, as a compiler of state machines does. */
+  rewrites = false;
   /** Whether it binds a name that is neither a parameter nor generated. */
   bindsUnknown = false;
   /** The parameters that a template puts under a quote, as they are or after some work. */
@@ -59,9 +61,20 @@ class Templates {
       if (head === 'list' && forms[1]?.text === "'quote") this.results.add('quoted');
       for (const [index, form] of forms.entries()) {
         if (kind === 'vector' && forms[index + 1]?.forms[0]?.text === 'gensym') this.generated.add(form.text);
+        if (form.kind === 'syntax-quote' && this.mayRewrite(head, form)) this.rewrites = true;
         this.code(form, inspected || INSPECTORS.has(head));
       }
     }
+  }
+
+  /** A function that is not core's may make anything of the arguments in a template that it is handed. */
+  private mayRewrite(head: string, { text }: SyntaxNode): boolean {
+    const unquoted = text.match(/(?<=~@?)[^\s()[\]{}@]+/g) ?? [];
+    const id =
+      unquoted.some((name) => this.params.has(name)) &&
+      /^[a-z]/i.test(head) &&
+      this.walker.namespace.varOf(head, ':clj');
+    return typeof id === 'string' && !/^(clojure|cljs)\.core\//.test(id);
   }
 
   private quoted(node: SyntaxNode | undefined): void {
@@ -193,6 +206,7 @@ export function shapeOf(walker: Walker, arities: Forms[]): MacroShape {
       roles.every((role) => role !== undefined) &&
       (rest === 'code' || rest === 'function') &&
       !templates.bindsUnknown &&
+      !templates.rewrites &&
       !templates.makesNames &&
       templates.injects.size === 0;
     shape.arities.push({
@@ -203,6 +217,7 @@ export function shapeOf(walker: Walker, arities: Forms[]): MacroShape {
     });
     shape.injects.push(...templates.injects);
     shape.makesNames ||= templates.makesNames;
+    shape.dropsCode ||= templates.rewrites;
     shape.dropsCode ||=
       params.length > 0 && forms.at(-1)?.bare.kind === 'symbol' && !templates.found.has(params.at(-1) ?? '');
   }

@@ -76,8 +76,8 @@ function cureFor(
   if (required) return `write ${required.alias ?? required.namespace}/${name}`;
   const bundled = OFTEN_REFERRED.find(offers);
   if (bundled) return `add [${bundled} :refer [${name}]] to :require`;
-  if (runtime === 'cljs' && file.bundled.vars('clojure.core', 'clj')?.get(name)?.private === false)
-    return 'ClojureScript does not have it';
+  const isJvms = file.bundled.vars('clojure.core', 'clj')?.get(name)?.private === false;
+  if (runtime === 'cljs' && isJvms && !offers('clojure.core')) return 'ClojureScript does not have it';
   return near
     ? `did you mean ${near}?`
     : isClassName(name) && runtime === 'clj'
