@@ -102,6 +102,21 @@ rule('unresolved-symbol', {
   invalid: [['(ns a (:require [far]))\n(far/defrecord-like DB [a])\n(def db (map->Base {}))', 'map->Base']],
 });
 
+rule('type-mismatch', {
+  valid: ['(ns a (:import far.ParseError))\n(defn f [g] (try (g) (catch ParseError e (deref e))))'],
+  invalid: [['(defn f [g] (try (g) (catch Exception e (deref e))))', 'e is an exception']],
+});
+
+rule('java-member', {
+  valid: ['(defn all ^java.util.Collection [x] x)\n(defn f [x] (let [found (all x)] (.subList found 0 1)))'],
+  invalid: [['(defn f [^java.util.Collection found] (.subList found 0 1))', 'has no method subList']],
+});
+
+rule('syntax', {
+  valid: ['(ns a (:require [far]))\n(far/rules {:a (fn [] (let [x 1 :when (pos? x)] x))})'],
+  invalid: [['(defn f [] (let [x 1 :when (pos? x)] x))', 'cannot bind :when']],
+});
+
 test('a shared file that has Java all through is for the JVM, and one use of Java is told', async () => {
   const lone = '(ns a)\n(def p #?(:clj 1 :cljs 2))\n(defn a [] (java.util.Date.))';
   const { dir, use } = await project({ files: {} });

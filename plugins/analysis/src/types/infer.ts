@@ -220,7 +220,8 @@ export class Inference implements FormTypes {
     const clause = call.coreForm === 'try' ? around(call.args) : undefined;
     const caught = clause && this.code.forms(clause)[1];
     const id = caught?.kind === 'symbol' ? this.outside.classNamed(caught.text) : undefined;
-    return id ? ofKinds(['exception'], { class: id }) : undefined;
+    // A library's exception may be a reference or a map as well.
+    return id && /^(javax?|clojure)\./.test(id) ? ofKinds(['exception'], { class: id }) : undefined;
   }
 
   /** A step of `cond->` may be passed over, and then gives what it was given. */

@@ -49,7 +49,11 @@ export function memberUse(call: Call, file: CheckedFile): MemberUse | undefined 
   const type = receiver && sure ? file.typeOf(receiver, call.code) : undefined;
   const owner = type?.class ? file.java.find(type.class) : undefined;
   if (!type || !owner) return undefined;
-  const open = owner.final || type.exact ? undefined : type.hinted ? 'hinted' : 'inferred';
+  // The hint of a function's result was not written with this member in mind.
+  const meaning = receiver && call.code.meaningOf(receiver);
+  const isHinted =
+    type.hinted && (receiver?.kind === 'meta' || (meaning?.kind === 'local' && meaning.binding.hint));
+  const open = owner.final || type.exact ? undefined : isHinted ? 'hinted' : 'inferred';
   return { ...about, owner, way: 'instance', open };
 }
 

@@ -51,6 +51,8 @@ export const destructuring: LintRule = {
     const { patterns, bindingVectors } = call;
     if (patterns.length === 0 || !formOf(call) || bindingVectors.some(({ forms }) => forms.length % 2 === 1))
       return undefined;
+    // A macro may give `let` clauses of its own, as `for` has.
+    if (call.macros.length > 0 && patterns.some(({ node }) => node.kind === 'keyword')) return undefined;
     for (const { node } of patterns) for (const mistake of inPattern(call, node)) return mistake;
     return undefined;
   },
