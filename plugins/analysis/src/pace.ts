@@ -44,7 +44,8 @@ export async function whileIdle(steps: Steps, signal: AbortSignal): Promise<void
     const { user, system } = process.cpuUsage(cpu);
     const worked = Math.min(performance.eventLoopUtilization(loop).active, (user + system) / 1000);
     const isBusy = worked > Math.max(1, wait / 8);
-    wait = isBusy ? STANDING_BACK_MS : 1;
+    // A first sign of other work may be only the garbage collector's.
+    wait = isBusy ? Math.min(16 * wait, STANDING_BACK_MS) : 1;
     for (const end = performance.now() + BACKGROUND_MS; !isBusy && performance.now() < end; ) {
       const { done, value } = steps.next();
       if (done) return;
