@@ -7,7 +7,7 @@ import { ruleTester } from './support.js';
 const rule = ruleTester({
   '.clj-kondo/config.edn': '{:lint-as {db/with-table clojure.core/->}}',
   'src/queries.clj': '(ns queries (:require [sql]))\n(def db {})\n(sql/bind db "queries.sql")',
-  'src/started.clj': '(ns started (:require [sql]))\n(sql/start (str "a"))',
+  'src/started.clj': '(ns started (:require [sql]))\n(sql/start (str "a"))\n(sql/set-title! "shop")',
   'src/routes.cljs':
     '(ns routes (:require [router :refer [defroute]]))\n(defn install [] (defroute home "/" [] 1))',
   'src/steps.clj': `(ns steps)
@@ -133,4 +133,21 @@ test("a script that names Babashka in its first line has Babashka's classes", as
   const { dir, use } = await project({ files: {} });
   const countIn = async (text) => (await use('analysis').file(join(dir, 'a.clj'), text)).findings().length;
   expect([await countIn(code), await countIn(`#!/usr/bin/env bb\n${code}`)]).toEqual([2, 0]);
+});
+
+rule('java-member', {
+  valid: [
+    '(ns a (:require [clojure.java.io :as io]))\n(defn f [x] (let [^java.io.Closeable r (io/reader x)] (.readLine r)))',
+  ],
+});
+
+test('keeping quiet under a macro invents no definition and loses no local', async () => {
+  const code = `(ns a (:require [far :refer [schema]]))
+(defn wrap [form] form)
+(defmacro with-y [s & body] (wrap \`(let [~s 1] ~@body)))
+(defn f [c] (far/define-table schema c) (with-y item (inc item)))`;
+  const { dir, use } = await project({ files: {} });
+  const file = await use('analysis').file(join(dir, 'a.clj'), code);
+  expect(file.definitions.map(({ name }) => name)).toEqual(['wrap', 'with-y', 'f']);
+  expect(file.locals().find(({ name }) => name === 'item').uses).toHaveLength(1);
 });

@@ -97,9 +97,9 @@ export class Inference implements FormTypes {
     return arities.length > 0 ? ofKinds(['function'], { arities }) : undefined;
   }
 
-  /** A hint counts unless the exact class is known: it may well name a subclass, or another interface. */
+  /** A hint counts where nothing better is known than an earlier hint. */
   hinted(type: Known, hint: string | undefined): Known {
-    const name = hint && !(type?.class && type.exact) ? this.outside.classNamed(hint) : undefined;
+    const name = hint && (!type?.class || type.hinted) ? this.outside.classNamed(hint) : undefined;
     if (!name) return type;
     const told = ofClass(name, { hinted: true });
     if (type) return told.class ? { ...type, class: told.class, hinted: true } : type;

@@ -14,9 +14,12 @@ const EXPORTER = /^(export|re-?export|import-)/;
 const hasBareUnquote = ({ kind, forms }: SyntaxNode): boolean =>
   kind.startsWith('unquote') || (!kind.endsWith('quote') && forms.some(hasBareUnquote));
 
-const isString = ({ kind }: SyntaxNode) => kind === 'string';
+const namesFile = ({ kind, text }: SyntaxNode) => kind === 'string' && /^"[\w./-]+[./][\w-]+"$/.test(text);
 const isPlain = ({ kind, forms }: SyntaxNode): boolean =>
   kind !== 'list' && kind !== 'fn' && forms.every(isPlain);
+
+const isUnbound = (walker: Walker, name: string) =>
+  walker.meaning(name) === 'unknown' && !walker.namespace.varOf(name, walker.record.around.platform);
 
 /** Walks each argument by what the macro's template does with it. */
 function visitByRoles(walker: Walker, call: Call, roles: ArgumentRole[]): void {
@@ -50,7 +53,9 @@ export function visitMacro(walker: Walker, call: Call, meaning: MacroShape | 'ma
   const arity = shape?.arities.find((one) => accepts([one], args.length));
   const roles = shifted ? undefined : arity?.roles;
   if (roles || !head) {
-    walker.recurringTo(undefined, () => visitByRoles(walker, call, roles ?? []));
+    const visit = () => walker.recurringTo(undefined, () => visitByRoles(walker, call, roles ?? []));
+    if (shape?.dropsCode) walker.within({ unchecked: true }, visit);
+    else visit();
     return;
   }
   const exporter = shape?.makesNames || EXPORTER.test(head.name);
@@ -65,7 +70,7 @@ export function visitMacro(walker: Walker, call: Call, meaning: MacroShape | 'ma
   const readsOutside =
     !DEFINER.test(head.name) &&
     meaning === 'unknown' &&
-    args.some(isString) &&
+    args.some(namesFile) &&
     args.every(isPlain) &&
     walker.namespace.varOf(call.name, record.around.platform) !== undefined;
   if (topLevel && (exporter || nameless || readsOutside) && !record.around.dormant)
@@ -74,7 +79,7 @@ export function visitMacro(walker: Walker, call: Call, meaning: MacroShape | 'ma
   const named =
     DEFINER.test(head.name) &&
     first?.bare.kind === 'symbol' &&
-    (topLevel || meaning !== 'unknown' || (args.length > 1 && walker.meaning(first.bare.text) === 'unknown'));
+    (topLevel || meaning !== 'unknown' || (args.length > 1 && isUnbound(walker, first.bare.text)));
   if (named && !first.bare.text.includes('/')) noteDefinition(walker, first.bare, call, { kind: 'presumed' });
   if (named) walker.within({ unchecked: true }, () => walker.visit(first));
 

@@ -206,7 +206,6 @@ export function shapeOf(walker: Walker, arities: Forms[]): MacroShape {
       roles.every((role) => role !== undefined) &&
       (rest === 'code' || rest === 'function') &&
       !templates.bindsUnknown &&
-      !templates.rewrites &&
       !templates.makesNames &&
       templates.injects.size === 0;
     shape.arities.push({

@@ -22,7 +22,7 @@ function onlyOnJvm(
 
 const forJvm = new WeakMap<CheckedFile, boolean>();
 
-/** A shared file that has Java in several forms, which no write has just brought, is only ever loaded on the JVM. */
+/** A shared file that has Java in several forms, which no write has just brought, cannot be in use in ClojureScript. */
 function isForJvm(file: CheckedFile): boolean {
   const hasJava = (form: CheckedForm) =>
     !file.written?.includes(form) &&
