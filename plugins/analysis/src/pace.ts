@@ -37,6 +37,7 @@ export async function inSlices<Result>(steps: Steps<Result>, signal?: AbortSigna
 
 /** Works only while the server has nothing else to do, and does not keep its process alive. */
 export async function whileIdle(steps: Steps, signal: AbortSignal): Promise<void> {
+  // It stands back at first, so that the call which started it is answered.
   for (let wait = STANDING_BACK_MS; ; ) {
     const [loop, cpu] = [performance.eventLoopUtilization(), process.cpuUsage()];
     await sleep(wait, undefined, { signal, ref: false });

@@ -38,9 +38,11 @@ rule('unresolved-symbol', {
   valid: [
     '(ns a (:require [steps]))\n(defn f [targets] (steps/effect [targets (inc target)]))',
     '(ns a (:require [facts :refer :all]))\n(fact note (inc 1))',
+    '(ns a (:require [far]))\n(far/defrecord-like DB [a])\n(def db (map->DB {}))',
   ],
   invalid: [
     ['(ns a (:require [steps]))\n(defn f [targets] (steps/effect (inc targest)))', 'did you mean targets?'],
+    ['(ns a (:require [far]))\n(far/defrecord-like DB [a])\n(def db (map->Base {}))', 'map->Base'],
   ],
 });
 
@@ -68,9 +70,11 @@ rule('unused-value', {
   valid: [
     '(defn f [pages] (let [_ (first pages)] 1))',
     '(ns a (:require [facts :refer [fact =>]]))\n(fact (do (let [x 1] (inc x) => 2 (dec x) => 0)))',
+    '(deftype Bag [items])\n(defn f [] (let [bag (Bag. [])] (conj bag 1) bag))',
   ],
   invalid: [
     ['(ns a (:require [facts :refer [fact]]))\n(fact (do (let [x 1] (inc x) (dec x))))', 'thrown away'],
+    ['(defrecord Bag [items])\n(defn f [] (let [bag (Bag. [])] (assoc bag :a 1) bag))', 'thrown away'],
   ],
 });
 
@@ -80,36 +84,24 @@ rule('component-arity', {
   invalid: [[`${CARD}\n(defn deck [] [:div [card "b" true]])`, 'is given 1 argument']],
 });
 
-rule('unused-value', {
-  valid: ['(deftype Bag [items])\n(defn f [] (let [bag (Bag. [])] (conj bag 1) bag))'],
-  invalid: [
-    ['(defrecord Bag [items])\n(defn f [] (let [bag (Bag. [])] (assoc bag :a 1) bag))', 'thrown away'],
-  ],
-});
-
 rule('java-member', {
-  valid: ['(defn f [^java.lang.AutoCloseable it] (.hasNext ^java.util.Iterator it))'],
+  valid: [
+    '(defn f [^java.lang.AutoCloseable it] (.hasNext ^java.util.Iterator it))',
+    '(defn all ^java.util.Collection [x] x)\n(defn f [x] (let [found (all x)] (.subList found 0 1)))',
+    '(ns a (:require [clojure.java.io :as io]))\n(defn f [x] (let [^java.io.Closeable r (io/reader x)] (.readLine r)))',
+  ],
   invalid: [
     [
       '(defn f [^java.lang.AutoCloseable it] (.hasNxt ^java.util.Iterator it))',
       'Iterator has no method hasNxt',
     ],
+    ['(defn f [^java.util.Collection found] (.subList found 0 1))', 'has no method subList'],
   ],
-});
-
-rule('unresolved-symbol', {
-  valid: ['(ns a (:require [far]))\n(far/defrecord-like DB [a])\n(def db (map->DB {}))'],
-  invalid: [['(ns a (:require [far]))\n(far/defrecord-like DB [a])\n(def db (map->Base {}))', 'map->Base']],
 });
 
 rule('type-mismatch', {
   valid: ['(ns a (:import far.ParseError))\n(defn f [g] (try (g) (catch ParseError e (deref e))))'],
   invalid: [['(defn f [g] (try (g) (catch Exception e (deref e))))', 'e is an exception']],
-});
-
-rule('java-member', {
-  valid: ['(defn all ^java.util.Collection [x] x)\n(defn f [x] (let [found (all x)] (.subList found 0 1)))'],
-  invalid: [['(defn f [^java.util.Collection found] (.subList found 0 1))', 'has no method subList']],
 });
 
 rule('syntax', {
@@ -133,12 +125,6 @@ test("a script that names Babashka in its first line has Babashka's classes", as
   const { dir, use } = await project({ files: {} });
   const countIn = async (text) => (await use('analysis').file(join(dir, 'a.clj'), text)).findings().length;
   expect([await countIn(code), await countIn(`#!/usr/bin/env bb\n${code}`)]).toEqual([2, 0]);
-});
-
-rule('java-member', {
-  valid: [
-    '(ns a (:require [clojure.java.io :as io]))\n(defn f [x] (let [^java.io.Closeable r (io/reader x)] (.readLine r)))',
-  ],
 });
 
 test('keeping quiet under a macro invents no definition and loses no local', async () => {

@@ -84,10 +84,6 @@ export class Database {
   remember(entry: Entry, memo: Memo): void {
     const { memos, query } = entry;
     if (memos[0] === memo) return;
-    if (memos.length === 0) {
-      entry.memos = [memo];
-      return;
-    }
     const isReplaced = (old: Memo) => old === memo || (query.memory?.isRead && old.digest === memo.digest);
     entry.memos = [memo, ...memos.filter((old) => !isReplaced(old))].slice(0, VERSIONS);
     for (const old of memos)

@@ -129,7 +129,6 @@ export function reaching(namespace: string | undefined): Clue {
       ),
     );
   const names = [namespace, munged(namespace), 'in-ns'];
-  const whole = anyName(...names);
   const standsIn = (text: string) => (name: string) =>
     someOccurrence(text, name, (before, after, at) => {
       LONGER_LIBRARY.lastIndex = at + name.length;
@@ -137,7 +136,7 @@ export function reaching(namespace: string | undefined): Clue {
     });
   const lists = prefixes.length > 0 ? [String.raw`(^|[\s(\[])(${anyOf(prefixes)})([\s,(\[]([^:]|$)|$)`] : [];
   return {
-    patterns: [[...whole.patterns, ...lists].join('|')],
+    patterns: [[anyOf(names), ...lists].join('|')],
     admits: (text) => names.some(standsIn(text)) || inPrefixList(text),
   };
 }

@@ -226,22 +226,21 @@ export class UsedTypes {
     this.own = new OwnTypes(resolver);
   }
 
-  readonly of = (id: string, runtimes: readonly Runtime[]): Known =>
-    remembered(
-      remembered(this.types, runtimes, () => new Map<string, Known>()),
-      id,
-      () => {
-        const { resolver } = this;
-        const [namespace = '', name] = splitSymbol(id);
-        const [part, twin] = resolver
-          .partsOf(namespace)
-          .filter(
-            ({ file, section }) =>
-              section.vars.has(name) && runtimes.some((one) => file.runtimes.includes(one)),
-          );
-        if (!part || twin || this.own.replaces(name)) return undefined;
-        if (this.isPartial && part.key === resolver.file.path) return this.own.of(id);
-        return resolver.snapshot.get(varTypes, part.key).types.get(id);
-      },
-    );
+  readonly of = (id: string, runtimes: readonly Runtime[]): Known => {
+    const known = remembered(this.types, runtimes, () => new Map<string, Known>());
+    return remembered(known, id, () => this.find(id, runtimes));
+  };
+
+  private find(id: string, runtimes: readonly Runtime[]): Known {
+    const { resolver } = this;
+    const [namespace = '', name] = splitSymbol(id);
+    const [part, twin] = resolver
+      .partsOf(namespace)
+      .filter(
+        ({ file, section }) => section.vars.has(name) && runtimes.some((one) => file.runtimes.includes(one)),
+      );
+    if (!part || twin || this.own.replaces(name)) return undefined;
+    if (this.isPartial && part.key === resolver.file.path) return this.own.of(id);
+    return resolver.snapshot.get(varTypes, part.key).types.get(id);
+  }
 }

@@ -57,9 +57,9 @@ function kept(call: Call, file: CheckedFile): SyntaxNode[] {
   const { args, code, id, callee, runtimes, patterns, bodies } = call;
   const isNoun = ({ kind, text }: SyntaxNode) => kind === 'symbol' && NOUN.test(text);
   if (!args.some(isNoun) && !exchangesIn(file).some(({ word }) => NOUN.test(word))) return [];
-  const entries = (node: SyntaxNode): readonly SyntaxNode[] =>
-    node.kind === 'map' || node.kind === 'vector' ? code.forms(node).flatMap(entries) : [node];
   const isData = (node: SyntaxNode) => node.kind === 'map' || node.kind === 'vector';
+  const entries = (node: SyntaxNode): readonly SyntaxNode[] =>
+    isData(node) ? code.forms(node).flatMap(entries) : [node];
   const results = bodies.flatMap(({ forms }) => forms.slice(-1));
   const data = [...(patterns.length > 0 ? args.slice(-1) : args), ...results].filter(isData).flatMap(entries);
   const changed = data.filter((node) => hasReplacedValue(node, file));

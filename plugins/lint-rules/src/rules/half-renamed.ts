@@ -57,8 +57,7 @@ function doubtAbout(exchange: Exchange, file: CheckedFile): string | undefined {
     return isRecoloned && isKey(key) ? requalified(key, old, file) : undefined;
   // A keyword with a dot in its name is markup, and a keyword is not made a string by a slip.
   if (old.startsWith(':') && (!word.startsWith(':') || name.includes('.'))) return undefined;
-  const isKeyword = use?.role.endsWith('keyword');
-  if (!(isKeyword || UNCHECKED.test(word)) || /\d/.test(word + old) || word.length < 4) return undefined;
+  if (!(isKey(use) || UNCHECKED.test(word)) || /\d/.test(word + old) || word.length < 4) return undefined;
   // A mark such as `!` is changed on purpose, and so is a change that is made in several places.
   const isMarked = word.replace(/[!?*]/g, '') === old.replace(/[!?*]/g, '');
   // The name of a variable of the environment is in capitals.
